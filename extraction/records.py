@@ -1,11 +1,9 @@
 """The one record format of predictions, corrections and training data."""
 
-import json
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Sequence
 from typing import NotRequired, TypedDict
 
-from extraction.errors import ExtractionError
+import pyarrow as pa
 
 
 class Entity(TypedDict):
@@ -29,3 +27,24 @@ class Record(TypedDict):
     text: str
     entities: list[Entity]
     relations: list[Relation]
+
+
+def to_records(texts: Sequence[str], entities: pa.Table, relations: pa.Table) -> list[Record]:
+    """One record a text, from the tables of `Findings`."""
+    records = [Record(text=text, entities=[], relations=[]) for text in texts]
+    places = []
+    for note, start, end, kind, assertion, score in zip(
+        *entities.select(["note", "start", "end", "type", "assertion", "score"]).to_pydict().values(), strict=True
+    ):
+        entity = Entity(start=start, end=end, type=kind, text=texts[note][start:end])
+        if assertion:
+            entity["assertion"] = assertion
+        entity["score"] = score
+        places.append((note, len(records[note]["entities"])))
+        records[note]["entities"].append(entity)
+    for head, tail, kind, score in zip(
+        *relations.select(["head", "tail", "type", "score"]).to_pydict().values(), strict=True
+    ):
+        note, place = places[head]
+        records[note]["relations"].append(Relation(head=place, tail=places[tail][1], type=kind, score=score))
+    return records

@@ -1,0 +1,126 @@
+"""Moves what a model found in its windows to the notes they were cut from."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from extraction.inference.predictor import sigmoid
+from extraction.models.folder import ModelConfig
+from extraction.ragged import Floats, Ints, row_starts
+from extraction.schema import ASSERTIONS, Schema
+from extraction.text.sections import SECTIONS
+
+
+class Findings(NamedTuple):
+    """Both tables are in reading order; `head` and `tail` are row numbers in `entities`.
+
+    entities: note, start, end, name (the cleaned text), type, assertion, section, of_relative, score
+    relations: head, tail, type, score
+    """
+
+    entities: pa.Table
+    relations: pa.Table
+
+
+class Found(NamedTuple):
+    """Six arrays over entities, which are placed in the sentences' texts end to end; then four over relations."""
+
+    sentences: Ints
+    starts: Ints
+    ends: Ints
+    types: Ints
+    scores: Floats
+    assertions: Ints
+    heads: Ints
+    tails: Ints
+    relations: Ints
+    relation_scores: Floats
+
+    @staticmethod
+    def join(parts: Sequence["Found"]) -> "Found":
+        firsts = row_starts(np.array([len(part.starts) for part in parts], dtype=np.int64))
+        shifted = [p._replace(heads=p.heads + n, tails=p.tails + n) for p, n in zip(parts, firsts, strict=True)]
+        nothing = [np.zeros(0, dtype=np.int8)] * len(Found._fields)
+        return Found(*map(np.concatenate, zip(nothing, *shifted, strict=True)))
+
+
+def place_findings(found: Found, sentences: pa.Table, config: ModelConfig) -> Findings:
+    def by_character(column: str) -> np.ndarray:
+        return pc.list_flatten(sentences[column]).to_numpy()
+
+    def by_sentence(column: str) -> Ints:
+        return sentences[column].to_numpy()[found.sentences]
+
+    schema = config.schema
+    notes, starts, ends = by_sentence("note"), by_character("starts")[found.starts], by_character("ends")[found.ends - 1]
+    place = found.starts - row_starts(pc.list_value_length(sentences["starts"]).to_numpy())[found.sentences]
+    owned = (by_sentence("own_start") <= place) & (place < by_sentence("own_end"))
+    kept, row_of = _merge_windows(np.stack([notes, starts, -ends, found.types]), owned)
+
+    # A window answers for a relation if it owns the later end, having looked back at the earlier.
+    heads, tails = row_of[found.heads], row_of[found.tails]
+    (links,) = np.nonzero(owned[np.maximum(found.heads, found.tails)] & (heads >= 0) & (tails >= 0))
+    links = links[np.lexsort((found.relations[links], tails[links], heads[links]))]
+    triple_scores = found.relation_scores * found.scores[found.heads] * found.scores[found.tails]
+
+    cleaned = "".join(sentences["text"].to_pylist())
+    names = [cleaned[s:e] for s, e in zip(found.starts[kept].tolist(), found.ends[kept].tolist(), strict=True)]
+    types, sections = found.types[kept], by_character("sections")[found.starts[kept]]
+    assertions = _assertions_by_section(schema)[sections, types, found.assertions[kept]]
+    entities = {
+        "note": notes[kept],
+        "start": starts[kept],
+        "end": ends[kept],
+        "name": pa.array(names, pa.string()),
+        "type": _named(types, list(schema.entities)),
+        "assertion": _named(assertions, [*ASSERTIONS, None]),
+        "section": _named(sections, SECTIONS),
+        "of_relative": by_character("of_relative")[found.starts[kept]],
+        "score": _calibrated(found.scores[kept], types, list(schema.entities), config.calibration),
+    }
+    relations = {
+        "head": heads[links],
+        "tail": tails[links],
+        "type": _named(found.relations[links], list(schema.relations)),
+        "score": _calibrated(triple_scores[links], found.relations[links], list(schema.relations), config.calibration),
+    }
+    return Findings(pa.table(entities), pa.table(relations))
+
+
+def _merge_windows(keys: Ints, owned: np.ndarray) -> tuple[Ints, Ints]:
+    """The entities to keep, in key order, and the row among them of every entity: -1 if its owner missed it."""
+    order = np.lexsort((~owned, *keys[::-1]))
+    first_of_key = np.diff(keys[:, order], prepend=-1).any(axis=0)
+    kept = first_of_key & owned[order]
+    rows = np.where(kept, np.cumsum(kept) - 1, -1)[first_of_key]
+    row_of = np.empty_like(order)
+    row_of[order] = rows[np.cumsum(first_of_key) - 1]
+    return order[kept], row_of
+
+
+def _assertions_by_section(schema: Schema) -> Ints:
+    """[section, type, the model's assertion] → the final one, or one past the last for a type that has none."""
+    final = np.tile(np.arange(len(ASSERTIONS)), (len(SECTIONS), len(schema.entities), 1))
+    for section, overrides in schema.sections.items():
+        for name, assertion in overrides.items():
+            present = SECTIONS.index(section), list(schema.entities).index(name), ASSERTIONS.index("present")
+            final[present] = ASSERTIONS.index(assertion)
+    final[:, ~schema.asserted] = len(ASSERTIONS)
+    return final
+
+
+def _named(numbers: Ints, names: Sequence[str | None]) -> pa.Array:
+    return pa.array(names, pa.string()).take(numbers)
+
+
+def _calibrated(scores: Floats, types: Ints, names: list[str], fits: Mapping[str, tuple[float, float]]) -> Floats:
+    slopes, offsets = np.array([fits.get(name, (1.0, 0.0)) for name in names]).reshape(-1, 2)[types].T
+    return sigmoid(slopes * log_odds(scores) + offsets).round(4)
+
+
+def log_odds(scores: Floats) -> Floats:
+    bounded = scores.astype(np.float64).clip(1e-4, 1 - 1e-4)
+    return np.log(bounded / (1 - bounded))

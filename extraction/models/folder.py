@@ -1,0 +1,69 @@
+"""A model on disk: its settings, its weights for PyTorch, and the same weights for ONNX Runtime."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+from extraction.errors import ExtractionError
+from extraction.models.vocabulary import Vocabulary
+from extraction.schema import Schema
+
+FORMAT = 1
+SHIPPED = Path(__file__).parents[1] / "weights"
+CONFIG, WEIGHTS, READER, JUDGE = "model.json", "weights.safetensors", "reader.onnx", "judge.onnx"
+
+
+@dataclass(frozen=True)
+class ModelConfig:
+    schema: Schema
+    encoder: Mapping[str, Any]
+    vocabulary: Vocabulary
+    architecture: str = "joint"
+    # For "entity" and each relation, the slope and offset that turn the network's log-odds into true ones.
+    calibration: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+
+    def save(self, folder: Path) -> None:
+        data = {"format": FORMAT, **asdict(self), "vocabulary": self.vocabulary.characters}
+        (folder / CONFIG).write_text(json.dumps(data, ensure_ascii=False, indent=1) + "\n", encoding="utf-8")
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        try:
+            data = json.loads((folder / CONFIG).read_text(encoding="utf-8"))
+            if data.pop("format") > FORMAT:
+                raise ExtractionError(f"The model in {folder} was made by a newer emrkb. Upgrade emrkb to use it.")
+            return cls(**data | {"schema": Schema.from_dict(data["schema"]), "vocabulary": Vocabulary(data["vocabulary"])})
+        except (ValueError, KeyError, TypeError) as error:
+            raise ExtractionError(f"{folder / CONFIG} is damaged ({error}). Copy the model again.") from error
+
+
+@dataclass(frozen=True)
+class ModelFolder:
+    path: Path
+
+    @classmethod
+    def find(cls, name_or_path: str) -> Self:
+        shipped = {folder.name: folder for folder in SHIPPED.glob("*")}
+        path = shipped.get(name_or_path, Path(name_or_path))
+        if missing := [name for name in (CONFIG, WEIGHTS, READER, JUDGE) if not (path / name).is_file()]:
+            raise ExtractionError(
+                f"{name_or_path} is no model: it has no {missing[0]}. "
+                f"Name a shipped model ({', '.join(sorted(shipped))}) or a folder made by `emrkb train`."
+            )
+        return cls(path)
+
+    @cached_property
+    def config(self) -> ModelConfig:
+        return ModelConfig.load(self.path)
+
+    @cached_property
+    def version(self) -> str:
+        """Names what the model computes, wherever its folder lies."""
+        digest = hashlib.sha256((self.path / CONFIG).read_bytes())
+        with (self.path / WEIGHTS).open("rb") as weights:
+            hashlib.file_digest(weights, lambda: digest)
+        return f"{self.config.schema.name}-{digest.hexdigest()[:12]}"

@@ -1,0 +1,62 @@
+"""One token a character, so that offsets are exact by construction."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from extraction.ragged import Ints, expand, row_starts
+
+# Cleaned text holds no control characters, which frees the first four for these marks.
+RESERVED = "\x00\x01\x02\x03,;、 "
+PAD, UNKNOWN, OPEN, CLOSE, COMMA, SEMICOLON, LIST_COMMA, SPACE = range(len(RESERVED))
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Sentences end to end, each between OPEN and CLOSE. Models count positions along `tokens`."""
+
+    tokens: Ints
+    lengths: Ints
+
+    @cached_property
+    def starts(self) -> Ints:
+        return row_starts(self.lengths)
+
+    def sentence_of(self, positions: Ints) -> Ints:
+        return np.searchsorted(self.starts, positions, side="right") - 1
+
+    def padded(self) -> Ints:
+        padded = np.full((len(self.lengths), self.lengths.max()), PAD)
+        padded[expand(np.zeros_like(self.lengths), self.lengths)] = self.tokens
+        return padded
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    characters: str
+
+    @classmethod
+    def covering(cls, texts: Iterable[str], known: Iterable[str] = ()) -> Self:
+        """The known characters, and those that the texts use often enough to learn."""
+        counts = Counter("".join(texts))
+        wanted = {*known, *(character for character, count in counts.items() if count > 1)}
+        return cls(RESERVED + "".join(sorted(wanted - set(RESERVED))))
+
+    def encode(self, texts: Sequence[str]) -> Batch:
+        joined = "".join(f"{RESERVED[OPEN]}{text}{RESERVED[CLOSE]}" for text in texts)
+        return Batch(self._token_of.take(_code_points(joined), mode="clip"), np.array([len(t) + 2 for t in texts]))
+
+    @cached_property
+    def _token_of(self) -> Ints:
+        code_points = _code_points(self.characters)
+        tokens = np.full(code_points.max() + 2, UNKNOWN)
+        tokens[code_points] = np.arange(len(code_points))
+        return tokens
+
+
+def _code_points(text: str) -> Ints:
+    return np.frombuffer(text.encode("utf-32-le"), dtype=np.uint32)

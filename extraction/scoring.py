@@ -1,0 +1,118 @@
+"""Scores predicted records against labelled ones.
+
+Strictly, an entity is right only with its start, end and type, and a triple only with both entities and its
+type. The relaxed figures ask only that spans overlap.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import astuple, dataclass
+from typing import Any, NamedTuple
+
+from extraction.records import Entity, Record
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    type: str
+
+    def overlaps(self, other: "Span") -> bool:
+        return self.type == other.type and self.start < other.end and other.start < self.end
+
+
+class Fact(NamedTuple):
+    """An entity has one span, a triple two."""
+
+    type: str
+    spans: tuple[Span, ...]
+
+    def overlaps(self, other: "Fact") -> bool:
+        return self.type == other.type and all(map(Span.overlaps, self.spans, other.spans))
+
+
+@dataclass
+class Tally:
+    labelled: int = 0
+    predicted: int = 0
+    exact: int = 0
+    overlapping_labelled: int = 0
+    overlapping_predicted: int = 0
+
+    def figures(self) -> dict[str, float]:
+        precision, recall = _percent(self.exact, self.predicted), _percent(self.exact, self.labelled)
+        relaxed_precision = _percent(self.overlapping_predicted, self.predicted)
+        return {
+            "precision": precision,
+            "recall": recall,
+            "f1": _percent(2 * self.exact, self.predicted + self.labelled),
+            "relaxed_precision": relaxed_precision,
+            "relaxed_f1": _harmonic(relaxed_precision, _percent(self.overlapping_labelled, self.labelled)),
+            "support": self.labelled,
+        }
+
+
+def entity_facts(record: Record) -> list[Fact]:
+    return [Fact(entity["type"], (_span(entity),)) for entity in record["entities"]]
+
+
+def triple_facts(record: Record) -> list[Fact]:
+    spans = [_span(entity) for entity in record["entities"]]
+    return [Fact(r["type"], (spans[r["head"]], spans[r["tail"]])) for r in record["relations"]]
+
+
+def score(labelled: Sequence[Record], predicted: Sequence[Record]) -> dict[str, Any]:
+    """Figures in percent, for entities, triples and assertions."""
+    notes = list(zip(labelled, predicted, strict=True))
+    return {
+        "entities": _summarise(_tally((entity_facts(a), entity_facts(b)) for a, b in notes)),
+        "triples": _summarise(_tally((triple_facts(a), triple_facts(b)) for a, b in notes)),
+        "assertions": _score_assertions(notes),
+    }
+
+
+def _tally(notes: Iterable[tuple[list[Fact], list[Fact]]]) -> dict[str, Tally]:
+    tallies: dict[str, Tally] = defaultdict(Tally)
+    for labels, predictions in notes:
+        labelled, predicted = set(labels), set(predictions)
+        for fact in labelled:
+            tallies[fact.type].labelled += 1
+            tallies[fact.type].overlapping_labelled += fact in predicted or any(map(fact.overlaps, predicted))
+        for fact in predicted:
+            tallies[fact.type].predicted += 1
+            tallies[fact.type].exact += fact in labelled
+            tallies[fact.type].overlapping_predicted += fact in labelled or any(map(fact.overlaps, labelled))
+    return tallies
+
+
+def _summarise(tallies: Mapping[str, Tally]) -> dict[str, Any]:
+    types = {name: tallies[name].figures() for name in sorted(tallies)}
+    total = Tally(*map(sum, zip(*map(astuple, tallies.values()), strict=True)))
+    macro = round(sum(figures["f1"] for figures in types.values()) / max(len(types), 1), 2)
+    return {**total.figures(), "macro_f1": macro, "types": types}
+
+
+def _score_assertions(notes: list[tuple[Record, Record]]) -> dict[str, float]:
+    """Over the entities that were found exactly."""
+    verdicts = []
+    for labelled, predicted in notes:
+        truth = {_span(entity): entity.get("assertion") for entity in labelled["entities"]}
+        verdicts += [(e.get("assertion"), truth[_span(e)]) for e in predicted["entities"] if truth.get(_span(e))]
+    called_present = [true for said, true in verdicts if said == "present"]
+    return {
+        "accuracy": _percent(sum(said == true for said, true in verdicts), len(verdicts)),
+        "present_precision": _percent(called_present.count("present"), len(called_present)),
+        "support": len(verdicts),
+    }
+
+
+def _span(entity: Entity) -> Span:
+    return Span(entity["start"], entity["end"], entity["type"])
+
+
+def _percent(part: int, whole: int) -> float:
+    return round(100 * part / whole, 2) if whole else 0.0
+
+
+def _harmonic(precision: float, recall: float) -> float:
+    return round(2 * precision * recall / (precision + recall), 2) if precision + recall else 0.0
