@@ -1,0 +1,98 @@
+"""What a Chinese name looks like, by how sure its context is that a name stands there."""
+
+import re
+from enum import Enum, auto
+
+from etl.masking.patterns import HAN, HAN_RANGES, NAME_DOTS, NEXT_LABEL, Span, any_of
+from etl.masking.wordlists.fields import NO_VALUE
+from etl.masking.wordlists.medicine import NAMELIKE_WORDS
+from etl.masking.wordlists.names import (
+    COMPOUND_SURNAMES,
+    GIVEN_NAME_CHARACTERS,
+    MINORITY_NAME_STEMS,
+    NEVER_IN_NAMES,
+    PLAIN_SURNAMES,
+    TRANSLITERATING_CHARACTERS,
+    WORDLIKE_SURNAMES,
+)
+from etl.masking.wordlists.people import AFTER_A_NAME, RELATIVES, TITLES
+
+
+class Context(Enum):
+    NAME_FIELD = auto()  # 姓名: holds a name, whatever it looks like
+    FORM = auto()  # 主治医师: and …,男,45岁 nearly always do
+    PROSE = auto()  # 患者… and …医生 mostly do not
+
+
+_PLAIN_SURNAME = f"(?:{any_of(COMPOUND_SURNAMES)}|[{PLAIN_SURNAMES}])"
+_SURNAME = f"(?:{any_of(COMPOUND_SURNAMES)}|[{PLAIN_SURNAMES}{WORDLIKE_SURNAMES}])"
+_USUAL = f"[{GIVEN_NAME_CHARACTERS}]"
+_POSSIBLE = f"(?:(?![{NEVER_IN_NAMES}]){HAN})"
+_SOUND = f"[{TRANSLITERATING_CHARACTERS}]"
+_DOT = f" ?[{NAME_DOTS}] ?"
+_TRUE_DOT = _DOT.replace(".", "")
+
+_FOLLOWER = f"{any_of([*AFTER_A_NAME, *RELATIVES, *TITLES])}|{NEXT_LABEL}"
+_END = f"(?=[^{HAN_RANGES}]|\\Z|{_FOLLOWER})"
+_NO_NAME = f"(?!{any_of([*NO_VALUE, *TITLES, *RELATIVES])}|{NEXT_LABEL})"
+# 白术 and 高度 are words, but 陈康复 and 高峰林 are names.
+_NO_WORD = f"(?!{any_of(NAMELIKE_WORDS)})"
+
+_MINORITY = (
+    f"{_SOUND}{{2,7}}(?:{_DOT}(?:(?!{_FOLLOWER}){_SOUND}){{1,7}}){{1,3}}"
+    f"|{_SOUND}{{0,2}}{any_of(MINORITY_NAME_STEMS)}(?:(?!{_FOLLOWER}){_SOUND}){{0,4}}"
+)
+_DOTTED = f"{_POSSIBLE}{{1,7}}(?:{_TRUE_DOT}{_POSSIBLE}{{1,7}}){{0,2}}{_TRUE_DOT}{_POSSIBLE}{{1,7}}?"
+_IN_PROSE = (
+    f"{_PLAIN_SURNAME}(?:[{PLAIN_SURNAMES}]{_USUAL}{{2}}|{_POSSIBLE}{{1,2}}?)|{_SURNAME}{_USUAL}{{1,2}}?"
+)
+_IN_FORM = f"{_IN_PROSE}|{_SURNAME}{_POSSIBLE}{{1,2}}?|{_USUAL}{{2,3}}?|{_SOUND}{{3,7}}?"
+# Forms stretch names with spaces: 张 三.
+_SPACED = f"{_SURNAME} (?!{_FOLLOWER}){_POSSIBLE}(?: ?(?!{_FOLLOWER}){_POSSIBLE})?"
+_UNFINISHED = f"{_PLAIN_SURNAME}{_USUAL}{{1,2}}"
+_LATIN = f"(?!{any_of(NO_VALUE)}\\b)[a-z]{{2,20}}+(?:[ ,.'-] ?[a-z]{{1,20}}+(?![\\d:.]| :)){{0,3}}(?![\\d:=])"
+
+_STARTING_HERE = {
+    Context.NAME_FIELD: re.compile(
+        f"{_NO_NAME}(?:(?:{_DOTTED}|{_MINORITY}|{_SPACED}|{HAN}{{2,6}}?){_END}|{_SURNAME}{_POSSIBLE}{{1,2}}|{_LATIN})"
+    ),
+    Context.FORM: re.compile(
+        f"{_NO_NAME}(?:{_DOTTED}{_END}|{_MINORITY}|(?:{_SPACED}|{_NO_WORD}(?:{_IN_FORM})){_END}|{_NO_WORD}{_UNFINISHED})"
+    ),
+    Context.PROSE: re.compile(
+        f"(?={_SURNAME}|{_SOUND}){_NO_WORD}{_NO_NAME}"
+        f"(?:{_MINORITY}|(?:{_IN_PROSE}|(?={_PLAIN_SURNAME}){_SPACED}){_END}|{_UNFINISHED})"
+    ),
+}
+_ENDING_HERE = {
+    Context.FORM: re.compile(
+        f"{_NO_NAME}(?:{_MINORITY}|{_NO_WORD}(?:{_IN_PROSE})"
+        f"|(?<!{HAN})(?:{_DOTTED}|{_SPACED}|{_NO_WORD}(?:{_IN_FORM})))\\Z"
+    ),
+    Context.PROSE: re.compile(
+        f"(?={_SURNAME}|{_SOUND}){_NO_WORD}{_NO_NAME}(?:{_MINORITY}|{_IN_PROSE}|(?<!{HAN})(?={_PLAIN_SURNAME}){_SPACED})\\Z"
+    ),
+}
+_LONGEST_NAME = 20
+_LONE_SURNAME = re.compile(f"(?:{_PLAIN_SURNAME}|(?<![^\\W请由经与科])(?![{NEVER_IN_NAMES}]){_SURNAME})\\Z")
+_UNMISTAKABLE = re.compile(f"{_NO_WORD}{_PLAIN_SURNAME}{_USUAL}{{1,2}}")
+
+
+def name_starting_at(text: str, start: int, context: Context) -> Span | None:
+    name = _STARTING_HERE[context].match(text, start)
+    return name.span() if name else None
+
+
+def name_ending_at(text: str, end: int, context: Context) -> Span | None:
+    name = _ENDING_HERE[context].search(text, max(end - _LONGEST_NAME, 0), end)
+    return name.span() if name else None
+
+
+def surname_ending_at(text: str, end: int) -> Span | None:
+    surname = _LONE_SURNAME.search(text, max(end - 2, 0), end)
+    return surname.span() if surname else None
+
+
+def is_unmistakable(name: str) -> bool:
+    """Whether these characters are a name even with nothing around them to say so."""
+    return _UNMISTAKABLE.fullmatch(name) is not None

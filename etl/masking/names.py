@@ -1,0 +1,109 @@
+"""Finds the names of patients, relatives and staff by the words around them."""
+
+import re
+from collections.abc import Iterator
+
+from etl.masking.name_shapes import (
+    Context,
+    is_unmistakable,
+    name_ending_at,
+    name_starting_at,
+    surname_ending_at,
+)
+from etl.masking.patterns import HAN, TO_VALUE, Span, any_of
+from etl.masking.wordlists.people import (
+    BEFORE_A_NAME,
+    DEEDS,
+    NAME_LABELS,
+    RELATIVES,
+    ROLES,
+    TITLES,
+)
+
+_TITLE = any_of(TITLES)
+_RELATIVE = any_of(RELATIVES)
+
+_CUE_BEFORE = re.compile(any_of([*NAME_LABELS, *ROLES, *TITLES, *RELATIVES, *BEFORE_A_NAME], gap=" ?"))
+_FORM_LABELS = {*NAME_LABELS, *ROLES, *TITLES}
+_TO_VALUE = re.compile(rf"(?:[为是叫系,]|-{{1,2}})?{TO_VALUE}")
+
+_AGE = r"(?:年龄:?)?[\d一二三四五六七八九十]{1,3} ?(?:周?岁|个?月|天|y)"
+# Each branch opens with a literal, so that the engine can skip ahead.
+_CUE_AFTER = re.compile(any_of([*TITLES, *DEEDS, "男", "女", "性别", "岁", "("]))
+_SEX_AND_AGE = re.compile(rf"(?:性别 ?:? ?)?[男女](?:性|婴|孩|童)?(?:(?!{HAN})|{_AGE})")
+_ASIDE = re.compile(
+    rf"\((?:患者|系|其|之){{0,3}}(?:{_RELATIVE}|{_TITLE}|[父母子女夫妻兄弟姐妹]{{1,2}}[),]|本人|签|电话|住院号|1\d{{10}})"
+)
+_GAP = re.compile(r"[ ,(/|、;]{0,3}\Z")
+_YEARS_OLD = re.compile(r"[ ,(]{1,2}\d{1,3} ?\Z")
+
+_NEXT_IN_LIST = re.compile(rf" ?(?:{_TITLE}|\([^()\n]{{1,10}}\))?(?: ?[、,;/及和与] ?| )")
+_SIGNATURE_LINE = re.compile(rf"\n ?({HAN}{{2,4}})(?: ?/ ?({HAN}{{2,4}}))?(?= ?(?:\n|\Z|20\d\d))")
+
+
+def find_names(text: str) -> Iterator[Span]:
+    yield from _names_after_cues(text)
+    for cue in _CUE_AFTER.finditer(text):
+        name = _name_before(cue)
+        while name:
+            yield name
+            name = (
+                name_ending_at(text, name[0] - 1, Context.PROSE) if text.endswith("、", 0, name[0]) else None
+            )
+    for line in _SIGNATURE_LINE.finditer(text):
+        yield from (line.span(group) for group in (1, 2) if is_unmistakable(line[group] or ""))
+
+
+def _names_after_cues(text: str) -> Iterator[Span]:
+    position = 0
+    while cue := _CUE_BEFORE.search(text, position):
+        position = cue.end()
+        name = _name_after(cue)
+        while name:
+            yield name
+            position = name[1]
+            separator = _NEXT_IN_LIST.match(text, position)
+            name = name_starting_at(text, separator.end(), Context.PROSE) if separator else None
+
+
+def _name_after(cue: re.Match[str]) -> Span | None:
+    text, word = cue.string, cue[0].replace(" ", "")
+    gap = _TO_VALUE.match(text, cue.end())
+    if gap is None:
+        return None
+    if word in NAME_LABELS and (gap["colon"] or (word == "姓名" and gap[0].isspace())):
+        # In <input name="…"> the label is HTML's own.
+        context = Context.PROSE if word == "name" and "=" in gap[0] else Context.NAME_FIELD
+    elif word in NAME_LABELS or (word in _FORM_LABELS and gap["colon"]):
+        context = Context.FORM
+    else:
+        context = Context.PROSE
+    return name_starting_at(text, gap.end(), context)
+
+
+def _name_before(cue: re.Match[str]) -> Span | None:
+    text, word, start = cue.string, cue[0], cue.start()
+    if word == "(":
+        return (
+            name_ending_at(text, _before(_GAP, text, start), Context.PROSE)
+            if _ASIDE.match(text, start)
+            else None
+        )
+    if word == "岁":
+        end = _before(_YEARS_OLD, text, start)
+        return name_ending_at(text, end, Context.PROSE) if end < start else None
+    if word in ("男", "女", "性别"):
+        return (
+            name_ending_at(text, _before(_GAP, text, start), Context.FORM)
+            if _SEX_AND_AGE.match(text, start)
+            else None
+        )
+    end = start - text.endswith(" ", 0, start)
+    name = name_ending_at(text, end, Context.PROSE)
+    return name or (surname_ending_at(text, start) if word in TITLES else None)
+
+
+def _before(gap: re.Pattern[str], text: str, end: int) -> int:
+    """Where the gap that runs up to `end` starts."""
+    match = gap.search(text, max(end - 6, 0), end)
+    return match.start() if match else end

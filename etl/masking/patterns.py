@@ -1,0 +1,48 @@
+"""The pieces that the rules' regular expressions share.
+
+Every repeat in a rule is bounded or possessive, which keeps the time linear. A pattern that scans a
+whole note opens with a literal or a character class, which lets the engine skip ahead.
+"""
+
+import re
+from collections.abc import Iterable
+from itertools import groupby
+
+from etl.masking.wordlists.fields import OTHER_LABELS
+from etl.masking.wordlists.medicine import UNITS
+
+Span = tuple[int, int]
+
+
+def any_of(words: Iterable[str], gap: str = "") -> str:
+    """Matches the longest of the words. Grouping by first character spares the engine most of the list."""
+    branches = []
+    for first, group in groupby(sorted(set(words)), key=lambda word: word[0]):
+        rests = sorted((word[1:] for word in group), key=len, reverse=True)
+        endings = "|".join("".join(gap + re.escape(character) for character in rest) for rest in rests)
+        branches.append(f"{re.escape(first)}(?:{endings})")
+    return f"(?:{'|'.join(branches)})"
+
+
+def after_any_of(words: Iterable[str]) -> str:
+    """A look-behind for words of unequal length."""
+    by_length = groupby(sorted(words, key=len), key=len)
+    return f"(?:{'|'.join(f'(?<={any_of(group)})' for _, group in by_length)})"
+
+
+HAN_RANGES = "\u3400-\u9fff\U00020000-\U000323af"
+HAN = f"[{HAN_RANGES}]"
+NAME_DOTS = "·•・‧∙⋅."
+
+# Forms align their labels with spaces: 姓 名.
+NEXT_LABEL = any_of(OTHER_LABELS, gap=" ?")
+
+# From a label to its value: 电话(家属):, (姓名)张三, "name": "张三", 姓名:<input value="张三">.
+TO_VALUE = (
+    r'(?: ?\([^()\n\d]{1,8}\)(?= ?:))?[ )"]{0,3}(?P<colon>[:=|]\s{0,4})?[ _("#]{0,12}'
+    r'(?:(?:<input\b)?[a-z\d ="\'_-]{0,80}?\bvalue=["\']?)?'
+)
+
+UNIT = rf" ?(?:{any_of(unit for unit in UNITS if unit.isascii())}(?![a-z])|{any_of(unit for unit in UNITS if not unit.isascii())})"
+DATE = r"(?:19|20)\d\d[-./]?(?:0[1-9]|1[0-2])[-./]?(?:0[1-9]|[12]\d|3[01])"
+TIMESTAMP = rf"{DATE}(?:(?:[01]\d|2[0-3])(?:[0-5]\d){{0,2}})?"

@@ -1,0 +1,1 @@
+"""The words the masking rules go by, as they stand in cleaned text: half-width, lower-case, simplified."""
