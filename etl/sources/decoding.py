@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import IO
+from typing import IO, TextIO
 
 from etl.sources import limits
 from etl.sources.errors import SourceError
@@ -33,7 +33,7 @@ codecs.register_error("emrkb.mark", _mark_undecodable)
 
 
 @contextmanager
-def open_text(stream: IO[bytes], encoding: str | None) -> Iterator[IO[str]]:
+def open_text(stream: IO[bytes], encoding: str | None) -> Iterator[TextIO]:
     """The stream from its start, without a BOM and with LF line ends. It stays open afterwards."""
     encoding = encoding or _encoding_of(_sample(stream))
     stream.seek(0)
@@ -78,9 +78,10 @@ def _sample(stream: IO[bytes]) -> bytes:
 def _encoding_of(sample: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    match = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False).best()
-    if match is None:
+    matches = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
+    if not matches:
         raise SourceError(
             "the text is damaged, or is not UTF-8, GB18030 or UTF-16: name its encoding with --encoding"
         )
-    return match.encoding
+    # A few characters of UTF-8 often pass as GB18030 too; the reverse is rare.
+    return min((match.encoding for match in matches), key=_ENCODINGS.index)

@@ -5,7 +5,7 @@ NULLS = frozenset({"", "null", "(null)", "<null>", "\\n", "none", "nan", "nat", 
 
 # What people write. In a section, as in 过敏史：无, these mean something; anywhere else they do not.
 PLACEHOLDERS = NULLS | {
-    *("-", "--", "---", "—", "——", "/", "\\", ".", "?", "-1", "nil", "unknown", "undefined"),
+    *("-", "--", "---", "—", "——", "/", "\\", ".", "?", "nil", "unknown", "undefined"),
     *("#value!", "#ref!", "#name?", "无", "暂无", "空", "未知", "不详", "未填", "未填写", "未提供", "缺失"),
 }
 

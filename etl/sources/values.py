@@ -77,7 +77,7 @@ def to_token(cell: object) -> str | None:
 
 def to_id(cell: object) -> str | None:
     token = to_token(cell)
-    if token is None or "**" in token:  # A starred-out id is shared by many patients.
+    if token is None or token == "-1" or "**" in token:  # Many patients would share these.
         return None
     if _was_rounded(cell, token):
         raise BadValueError("holds a number that a spreadsheet has rounded: export the column as text")

@@ -22,7 +22,7 @@ _IN_MEMORY_BYTES = 16 * limits.MIB
 @contextmanager
 def gunzip(archive: Payload) -> Iterator[Payload]:
     name = archive.name[: -len(".gz")]
-    with _archive_errors(), _unpacked(archive, name, gzip.GzipFile(fileobj=archive.stream)) as content:
+    with _archive_errors(), _unpacked(archive, name, gzip.open(archive.stream)) as content:
         yield content
 
 

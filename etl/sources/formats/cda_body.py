@@ -1,5 +1,6 @@
 """The sections of a CDA document, as lines of 标题：内容."""
 
+import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
@@ -8,6 +9,7 @@ from etl.sources.formats.cda_codes import IDENTIFYING_ELEMENTS, SECTION_HEADINGS
 from extraction.text.sections import HEADINGS
 
 _FAMILY_HISTORY = SECTION_HEADINGS["10157-6"]
+_LABEL_ENDING = re.compile("(名称|描述|结果|编码|代码)$")  # 诊疗过程描述 is 诊疗过程
 _LINE_TAGS = {"paragraph", "br", "item", "tr", "caption"}
 _CELL_TAGS = {"td", "th"}
 
@@ -48,12 +50,13 @@ def _heading(section: Element, outer_heading: str) -> str:
 
 def _line(heading: str, label: str, content: str) -> str:
     """An entry's own label is the more exact heading: one section code serves for many in practice."""
-    # 出院诊断-西医诊断名称 is 出院诊断, and 诊疗过程描述 is 诊疗过程.
-    label = label.partition("-")[0].strip()
-    stems = (label, *(label.removesuffix(suffix) for suffix in ("名称", "描述", "结果", "编码", "代码")))
-    known = next((stem for stem in stems if stem in HEADINGS), None)
-    if known and (HEADINGS.get(heading) != _FAMILY_HISTORY or known == heading):
-        return section_line(known, content)
+    if HEADINGS.get(heading) == _FAMILY_HISTORY:  # Here a label such as 疾病史 would make it the patient's.
+        return section_line(heading, content)
+    label = label.partition("-")[0].strip()  # 出院诊断-西医诊断名称 is 出院诊断
+    if label not in HEADINGS:
+        label = _LABEL_ENDING.sub("", label)
+    if label in HEADINGS:
+        return section_line(label, content)
     if label and label != heading:
         content = section_line(label, content)
     return section_line(heading, content) if heading else content

@@ -4,6 +4,7 @@ import base64
 import io
 from collections.abc import Iterable, Iterator
 from email.message import Message
+from functools import lru_cache
 from typing import Any
 
 from etl.sources.decoding import read_text
@@ -72,11 +73,11 @@ def _note(
 
 def _text(resource: dict[str, Any], options: ReadOptions) -> str:
     """Attachments of different types are the same document; those of one type are its pages."""
-    pages: dict[str, list[tuple[str, str | None]]] = {}
+    pages: dict[str, list[tuple[str, str]]] = {}
     for attachment in _all(resource, "content.attachment"):
         if data := _first(attachment, "data"):
             media_type, charset = _media_type(str(_first(attachment, "contentType") or "text/plain"))
-            pages.setdefault(media_type, []).append((str(data), charset or options.encoding))
+            pages.setdefault(media_type, []).append((str(data), charset or options.encoding or "utf-8"))
     best = next((pages[media_type] for media_type in _TEXT_TYPES if media_type in pages), None)
     if best is None:
         raise BadValueError("has no inline data of type text/plain or text/html (a URL is never fetched)")
@@ -86,9 +87,10 @@ def _text(resource: dict[str, Any], options: ReadOptions) -> str:
             for data, charset in dict.fromkeys(best)
         )
     except (ValueError, LookupError, SourceError):
-        raise BadValueError("is not base64 of text in its charset") from None
+        raise BadValueError("is not base64 of text in its charset (see --encoding)") from None
 
 
+@lru_cache
 def _media_type(content_type: str) -> tuple[str, str | None]:
     header = Message()
     header["content-type"] = content_type
@@ -107,13 +109,19 @@ def _target(node: Any, path: str) -> Any:
 
 
 def _first(node: Any, *paths: str) -> Any:
-    return next((value for path in paths for value in _all(node, path)), None)
+    for path in paths:
+        if values := _all(node, path):
+            return values[0]
+    return None
 
 
 def _all(node: Any, path: str) -> list[Any]:
     """The values at a dotted path, through any lists on the way. What has another shape has none."""
     nodes = node if isinstance(node, list) else [node]
     for key in path.split("."):
-        values = [node[key] for node in nodes if isinstance(node, dict) and node.get(key) is not None]
-        nodes = [item for value in values for item in (value if isinstance(value, list) else [value])]
+        children: list[Any] = []
+        for parent in nodes:
+            if isinstance(parent, dict) and (child := parent.get(key)) is not None:
+                children += child if isinstance(child, list) else [child]
+        nodes = children
     return nodes

@@ -48,7 +48,9 @@ def read_grid(rows: Iterable[Row | BadRow], check: RowCheck, options: ReadOption
 def header_score(cells: Sequence[object], options: ReadOptions) -> int:
     known = count_known(cells, options.columns)
     # One known word proves little: 出院小结 is as often a note's type as a column's name.
-    return 0 if known == 1 and any(map(_is_data, cells)) else known
+    if known == 1 and any(map(_is_data, cells)):
+        return 0
+    return known + (known > 0 and _count_filled(cells) > 1 and names_text(cells, options.columns))
 
 
 def is_header(cells: Sequence[object], options: ReadOptions) -> bool:
@@ -73,7 +75,9 @@ def _without_headers(header: Sequence[object], rows: Rows, options: ReadOptions)
             yield row
         elif [key for key in map(name_key, row[1]) if key] == keys:
             continue
-        elif not is_header(row[1], options):
+        elif not is_header(row[1], options) or (
+            "text" in layout.fields and not names_text(row[1], options.columns)
+        ):
             yield row
         elif number:
             raise SourceError(

@@ -57,9 +57,13 @@ def _read_objects(
 
 
 def _as_object(record: Record | BadRow) -> _Object | BadRow:
-    if isinstance(record, BadRow) or isinstance(record[1], dict):
+    if isinstance(record, BadRow):
         return record
-    return BadRow(record[0], "is not a JSON object")
+    position, value = record
+    if not isinstance(value, dict):
+        return BadRow(position, "is not a JSON object")
+    resource = value.get("resource")  # A FHIR Bundle wraps each resource in an entry.
+    return position, resource if isinstance(resource, dict) and "resourceType" in resource else value
 
 
 def _flattened(record: _Object | BadRow) -> _Object | BadRow:

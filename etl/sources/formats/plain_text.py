@@ -1,6 +1,7 @@
 """A .txt file is one note, unless it is a table under that suffix, as Excel's "Unicode Text" is."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from etl.sources.columns import names_text
 from etl.sources.decoding import open_text, read_text
@@ -18,6 +19,7 @@ _TITLE_LINES = 5
 def read(payload: Payload, options: ReadOptions) -> Iterator[Part]:
     with open_text(payload.stream, options.encoding) as text:
         opening = text.read(_OPENING_CHARACTERS).strip()
+        options = replace(options, encoding=text.encoding)
     if opening.startswith('{"'):
         yield from json_files.read(payload, options)
     elif any(_is_table_header(line, options) for line in opening.split("\n")[:_TITLE_LINES]):
