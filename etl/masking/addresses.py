@@ -44,13 +44,12 @@ _KIND_OF_PLACE = re.compile(after_any_of(NO_PLACE))
 # With no label, an address shows in a house number or a village, and is read backward from there.
 _LANDMARK = re.compile(
     rf"{any_of([*STREETS, *ESTATES, '镇', '乡'])}"
-    rf"(?:(?<=[镇乡]){HAN}{{1,6}}?[村屯](?!{HAN}?卫生){_DOOR}{{0,6}}|{_DOOR}{{1,6}})"
+    rf"(?:(?<=[镇乡]){HAN}{{1,6}}?[村屯](?!{HAN}?卫生){_DOOR}{{0,6}}|{_DOOR}{{1,6}}|\d{{1,3}}-\d{{1,3}}-\d{{3,4}})"
     rf"(?:{_CHARACTER}{{1,12}}?{any_of(ESTATES)}{_DOOR}{{0,6}})?{_FLAT}?"
 )
+_AT_WORK = re.compile(rf"在(?P<employer>(?:(?!在){HAN}){{4,20}}?(?:公司|厂|集团))(?:上班|工作|打工|务工)")
 _IN_THE_BODY = re.compile(after_any_of(ROUTES_IN_THE_BODY))
-_LEADING_PLACES = re.compile(
-    rf"(?:(?!{any_of(BEFORE_A_PLACE)}){HAN}(?<!{'|'.join(w for w in BEFORE_A_PLACE if len(w) == 2)})){{1,30}}\Z"
-)
+_LEADING_PLACES = re.compile(rf"(?:{HAN}(?!{after_any_of(BEFORE_A_PLACE)})){{1,30}}\Z")
 _LONGEST_LEAD = 30
 
 
@@ -61,6 +60,9 @@ def find_addresses(text: str) -> Iterator[Span]:
         if address := _address_after(cue):
             yield address.span()
             position = address.end()
+    for work in _AT_WORK.finditer(text):
+        if not _KIND_OF_PLACE.match(text, work.end("employer")):
+            yield work.span("employer")
     for landmark in _LANDMARK.finditer(text):
         start = landmark.start()
         if not _IN_THE_BODY.match(text, start + 1) and (

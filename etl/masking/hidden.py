@@ -1,6 +1,6 @@
 """Finds the free text that cleaning drops but the stored note keeps: HTML attributes, comments and scripts.
 
-No model reads it and no fact comes from it, so all of it is masked, whether or not it looks like an identifier.
+No model reads it and no fact comes from it, so all of it is masked, whatever it looks like.
 """
 
 import re
@@ -35,10 +35,10 @@ def find_hidden_text(source: str, cleaned: Cleaned) -> Iterator[Span]:
         return
     for start, end in _dropped_stretches(source, cleaned):
         for match in _FREE_TEXT.finditer(source, start, end):
-            text = match.lastgroup or 0
+            value = match.lastgroup or 0
             is_layout = _LAYOUT_ATTRIBUTE.fullmatch(match["attribute"] or "")
-            if not is_layout or _MORE_THAN_LAYOUT.search(match[text]):
-                yield match.span(text)
+            if not is_layout or _MORE_THAN_LAYOUT.search(match[value]):
+                yield match.span(value)
 
 
 def _dropped_stretches(source: str, cleaned: Cleaned) -> Iterator[Span]:

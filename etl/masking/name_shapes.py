@@ -1,9 +1,10 @@
 """What a Chinese name looks like, by how sure its context is that a name stands there."""
 
 import re
+from collections.abc import Iterator
 from enum import Enum, auto
 
-from etl.masking.patterns import HAN, HAN_RANGES, NAME_DOTS, NEXT_LABEL, Span, any_of
+from etl.masking.patterns import DOSE, HAN, HAN_RANGES, NAME_DOTS, NEXT_LABEL, Span, any_of
 from etl.masking.wordlists.fields import NO_VALUE
 from etl.masking.wordlists.medicine import NAMELIKE_WORDS
 from etl.masking.wordlists.names import (
@@ -13,6 +14,7 @@ from etl.masking.wordlists.names import (
     NEVER_IN_NAMES,
     PLAIN_SURNAMES,
     TRANSLITERATING_CHARACTERS,
+    UNLIKELY_SURNAMES,
     WORDLIKE_SURNAMES,
 )
 from etl.masking.wordlists.people import AFTER_A_NAME, RELATIVES, TITLES
@@ -26,8 +28,9 @@ class Context(Enum):
 
 _PLAIN_SURNAME = f"(?:{any_of(COMPOUND_SURNAMES)}|[{PLAIN_SURNAMES}])"
 _SURNAME = f"(?:{any_of(COMPOUND_SURNAMES)}|[{PLAIN_SURNAMES}{WORDLIKE_SURNAMES}])"
-_USUAL = f"[{GIVEN_NAME_CHARACTERS}]"
-_POSSIBLE = f"(?:(?![{NEVER_IN_NAMES}]){HAN})"
+_ANY_SURNAME = f"(?:{_SURNAME}|[{UNLIKELY_SURNAMES}])"
+_USUAL = f"(?:(?!{any_of(TITLES)})[{GIVEN_NAME_CHARACTERS}])"
+_POSSIBLE = f"(?:(?![{NEVER_IN_NAMES}]|{any_of(TITLES)}){HAN})"
 _SOUND = f"[{TRANSLITERATING_CHARACTERS}]"
 _DOT = f" ?[{NAME_DOTS}] ?"
 _TRUE_DOT = _DOT.replace(".", "")
@@ -35,7 +38,6 @@ _TRUE_DOT = _DOT.replace(".", "")
 _FOLLOWER = f"{any_of([*AFTER_A_NAME, *RELATIVES, *TITLES])}|{NEXT_LABEL}"
 _END = f"(?=[^{HAN_RANGES}]|\\Z|{_FOLLOWER})"
 _NO_NAME = f"(?!{any_of([*NO_VALUE, *TITLES, *RELATIVES])}|{NEXT_LABEL})"
-# 白术 and 高度 are words, but 陈康复 and 高峰林 are names.
 _NO_WORD = f"(?!{any_of(NAMELIKE_WORDS)})"
 
 _MINORITY = (
@@ -46,15 +48,15 @@ _DOTTED = f"{_POSSIBLE}{{1,7}}(?:{_TRUE_DOT}{_POSSIBLE}{{1,7}}){{0,2}}{_TRUE_DOT
 _IN_PROSE = (
     f"{_PLAIN_SURNAME}(?:[{PLAIN_SURNAMES}]{_USUAL}{{2}}|{_POSSIBLE}{{1,2}}?)|{_SURNAME}{_USUAL}{{1,2}}?"
 )
-_IN_FORM = f"{_IN_PROSE}|{_SURNAME}{_POSSIBLE}{{1,2}}?|{_USUAL}{{2,3}}?|{_SOUND}{{3,7}}?"
+_IN_FORM = f"{_IN_PROSE}|{_ANY_SURNAME}{_POSSIBLE}{{1,2}}?|{_USUAL}{{2,3}}?|{_SOUND}{{3,7}}?"
 # Forms stretch names with spaces: 张 三.
-_SPACED = f"{_SURNAME} (?!{_FOLLOWER}){_POSSIBLE}(?: ?(?!{_FOLLOWER}){_POSSIBLE})?"
+_SPACED = f"{_ANY_SURNAME} (?!{_FOLLOWER}){_POSSIBLE}(?: ?(?!{_FOLLOWER}){_POSSIBLE})?"
 _UNFINISHED = f"{_PLAIN_SURNAME}{_USUAL}{{1,2}}"
 _LATIN = f"(?!{any_of(NO_VALUE)}\\b)[a-z]{{2,20}}+(?:[ ,.'-] ?[a-z]{{1,20}}+(?![\\d:.]| :)){{0,3}}(?![\\d:=])"
 
 _STARTING_HERE = {
     Context.NAME_FIELD: re.compile(
-        f"{_NO_NAME}(?:(?:{_DOTTED}|{_MINORITY}|{_SPACED}|{HAN}{{2,6}}?){_END}|{_SURNAME}{_POSSIBLE}{{1,2}}|{_LATIN})"
+        f"{_NO_NAME}(?:(?:{_DOTTED}|{_MINORITY}|{_SPACED}|{HAN}{{2,6}}?){_END}|{_ANY_SURNAME}{_POSSIBLE}{{1,2}}|{_LATIN})"
     ),
     Context.FORM: re.compile(
         f"{_NO_NAME}(?:{_DOTTED}{_END}|{_MINORITY}|(?:{_SPACED}|{_NO_WORD}(?:{_IN_FORM})){_END}|{_NO_WORD}{_UNFINISHED})"
@@ -75,7 +77,9 @@ _ENDING_HERE = {
 }
 _LONGEST_NAME = 20
 _LONE_SURNAME = re.compile(f"(?:{_PLAIN_SURNAME}|(?<![^\\W请由经与科])(?![{NEVER_IN_NAMES}]){_SURNAME})\\Z")
-_UNMISTAKABLE = re.compile(f"{_NO_WORD}{_PLAIN_SURNAME}{_USUAL}{{1,2}}")
+_STANDING_ALONE = re.compile(
+    f"[ :(/|\n](?={_PLAIN_SURNAME}){_NO_WORD}(?P<name>{_PLAIN_SURNAME}{_USUAL}{{1,2}})(?!{HAN}|{DOSE})"
+)
 
 
 def name_starting_at(text: str, start: int, context: Context) -> Span | None:
@@ -93,6 +97,6 @@ def surname_ending_at(text: str, end: int) -> Span | None:
     return surname.span() if surname else None
 
 
-def is_unmistakable(name: str) -> bool:
-    """Whether these characters are a name even with nothing around them to say so."""
-    return _UNMISTAKABLE.fullmatch(name) is not None
+def names_standing_alone(text: str) -> Iterator[Span]:
+    """Names so plain that they need no cue, in a cell, a bracket or a line of their own."""
+    return (name.span("name") for name in _STANDING_ALONE.finditer(text))

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from etl.masking.name_shapes import (
     Context,
-    is_unmistakable,
     name_ending_at,
     name_starting_at,
+    names_standing_alone,
     surname_ending_at,
 )
 from etl.masking.patterns import HAN, TO_VALUE, Span, any_of
@@ -25,20 +25,23 @@ _RELATIVE = any_of(RELATIVES)
 
 _CUE_BEFORE = re.compile(any_of([*NAME_LABELS, *ROLES, *TITLES, *RELATIVES, *BEFORE_A_NAME], gap=" ?"))
 _FORM_LABELS = {*NAME_LABELS, *ROLES, *TITLES}
-_TO_VALUE = re.compile(rf"(?:[为是叫系,]|-{{1,2}})?{TO_VALUE}")
+_TO_VALUE = re.compile(rf"(?:[为是叫系,/]|-{{1,2}})?{TO_VALUE}")
 
 _AGE = r"(?:年龄:?)?[\d一二三四五六七八九十]{1,3} ?(?:周?岁|个?月|天|y)"
-# Each branch opens with a literal, so that the engine can skip ahead.
-_CUE_AFTER = re.compile(any_of([*TITLES, *DEEDS, "男", "女", "性别", "岁", "("]))
+_SEXES = ("男", "女", "性别")
+_CUE_AFTER = re.compile(
+    any_of([*TITLES, *DEEDS, *(f"的{relative}" for relative in RELATIVES), *_SEXES, "岁", "("])
+)
 _SEX_AND_AGE = re.compile(rf"(?:性别 ?:? ?)?[男女](?:性|婴|孩|童)?(?:(?!{HAN})|{_AGE})")
+_SHORT_RELATIVE = r"[父母子女夫妻兄弟姐妹]{1,2}[),]"
 _ASIDE = re.compile(
-    rf"\((?:患者|系|其|之){{0,3}}(?:{_RELATIVE}|{_TITLE}|[父母子女夫妻兄弟姐妹]{{1,2}}[),]|本人|签|电话|住院号|1\d{{10}})"
+    rf"\((?:患者|系|其|之){{0,3}}(?:{_RELATIVE}|{_TITLE}|{_SHORT_RELATIVE}|本人|签|电话|住院号|1\d{{10}})"
 )
 _GAP = re.compile(r"[ ,(/|、;]{0,3}\Z")
 _YEARS_OLD = re.compile(r"[ ,(]{1,2}\d{1,3} ?\Z")
+_LONGEST_GAP = 6
 
 _NEXT_IN_LIST = re.compile(rf" ?(?:{_TITLE}|\([^()\n]{{1,10}}\))?(?: ?[、,;/及和与] ?| )")
-_SIGNATURE_LINE = re.compile(rf"\n ?({HAN}{{2,4}})(?: ?/ ?({HAN}{{2,4}}))?(?= ?(?:\n|\Z|20\d\d))")
 
 
 def find_names(text: str) -> Iterator[Span]:
@@ -50,8 +53,7 @@ def find_names(text: str) -> Iterator[Span]:
             name = (
                 name_ending_at(text, name[0] - 1, Context.PROSE) if text.endswith("、", 0, name[0]) else None
             )
-    for line in _SIGNATURE_LINE.finditer(text):
-        yield from (line.span(group) for group in (1, 2) if is_unmistakable(line[group] or ""))
+    yield from names_standing_alone(text)
 
 
 def _names_after_cues(text: str) -> Iterator[Span]:
@@ -83,27 +85,21 @@ def _name_after(cue: re.Match[str]) -> Span | None:
 
 def _name_before(cue: re.Match[str]) -> Span | None:
     text, word, start = cue.string, cue[0], cue.start()
-    if word == "(":
-        return (
-            name_ending_at(text, _before(_GAP, text, start), Context.PROSE)
-            if _ASIDE.match(text, start)
-            else None
-        )
+    if word in _SEXES:
+        if not _SEX_AND_AGE.match(text, start):
+            return None
+        end = _start_of(_GAP, text, start)
+        # With no gap, this may be the end of a word: 家庭妇女.
+        return name_ending_at(text, end, Context.FORM if end < start else Context.PROSE)
     if word == "岁":
-        end = _before(_YEARS_OLD, text, start)
+        end = _start_of(_YEARS_OLD, text, start)
         return name_ending_at(text, end, Context.PROSE) if end < start else None
-    if word in ("男", "女", "性别"):
-        return (
-            name_ending_at(text, _before(_GAP, text, start), Context.FORM)
-            if _SEX_AND_AGE.match(text, start)
-            else None
-        )
-    end = start - text.endswith(" ", 0, start)
-    name = name_ending_at(text, end, Context.PROSE)
+    if word == "(" and not _ASIDE.match(text, start):
+        return None
+    name = name_ending_at(text, start - text.endswith(" ", 0, start), Context.PROSE)
     return name or (surname_ending_at(text, start) if word in TITLES else None)
 
 
-def _before(gap: re.Pattern[str], text: str, end: int) -> int:
-    """Where the gap that runs up to `end` starts."""
-    match = gap.search(text, max(end - 6, 0), end)
+def _start_of(gap: re.Pattern[str], text: str, end: int) -> int:
+    match = gap.search(text, max(end - _LONGEST_GAP, 0), end)
     return match.start() if match else end

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from etl.masking.patterns import DATE, TIMESTAMP, TO_VALUE, UNIT, Span, after_any_of, any_of
+from etl.masking.patterns import DATE, HAN, TIMESTAMP, TO_VALUE, UNIT, Span, after_any_of, any_of
 from etl.masking.wordlists.fields import (
     ACCOUNT_LABELS,
     NUMBER_LABELS,
@@ -22,14 +22,17 @@ _ID_CARD = (
 # Only the usual groupings: 135 142 138 99 is a row of readings.
 _MOBILE = (
     r"(?:\+?(?:00)?86[ -]?)?"
-    r"(?:1[3-9]\d(?:[ .-]?\d{4}[ .-]?\d{4}|\d[ -]\d{3,4}[ -]\d{3,4}|[ -]\d{3}[ -]\d{5}|\*{4}\d{4})|1 [3-9](?: \d){9})"
+    r"(?:1[3-9]\d(?:[ .-]?\d{4}[ .-]?\d{4}|\d[ -]\d{3,4}[ -]\d{3,4}|[ -]\d{3}[ -]\d{5}|\*{4}\d{4})"
+    r"|1 [3-9](?: \d){9})"
 )
+_WRITTEN_DATE = r"(?:19|20)\d\d[-./年]\d\d?(?!\d)"
 _EXTENSION = r"(?:(?:-|转|,? ?分机号?:?| ?ext\.? ?)\d{1,5})?"
 _LANDLINE = rf"(?:\(?0|\+86[ -]?0?)(?:10|2\d|[3-9]\d\d)\)?[ -]?[2-9]\d{{2,3}}[ -]?\d{{4}}{_EXTENSION}"
 # No quantity has a leading zero or nine digits, and none is a year with a serial number behind it.
 _SERIAL = (
     rf"(?<![a-z_])(?!nct|{TIMESTAMP}(?!\d)|{DATE}{DATE}|[a-z]{{1,4}}-?{TIMESTAMP}(?!\d))"
-    r"(?:[a-z]{0,4}(?:0\d{5,30}+|\d{9,30}+)|[a-z]{1,3}-?(?:20[012]\d-?\d{4,8}+|[012]\d-\d{5,8}+))"
+    r"(?:[a-z]{0,4}(?:0\d{5,30}+|\d{9,30}+)|20[012]\d-\d{5,8}+"
+    r"|[a-z]{1,3}-?(?:20[012]\d-?\d{4,8}+|[012]\d-\d{5,8}+))"
     rf"(?:-\d{{1,3}}(?!\d))?(?!{UNIT}|\.\d)"
 )
 _SELF_EVIDENT = re.compile(rf"(?<!\d)(?:(?:{_ID_CARD}|{_MOBILE}|{_LANDLINE})(?!\d)|(?<!\d\.){_SERIAL}(?!\d))")
@@ -40,20 +43,21 @@ _MARGIN = 12
 _NUMBER_LABEL = re.compile(
     rf"(?:号(?:码|[为是])?|{any_of([*NUMBER_LABELS, *PHONE_LABELS, *ACCOUNT_LABELS])}(?:号码?)?[为是]?)"
 )
-_TO_VALUE = re.compile(TO_VALUE)
+# A phone's owner may stand before it: 电话:张伟 66668888.
+_TO_VALUE = re.compile(rf"{TO_VALUE}(?:(?<=:){HAN}{{2,4}}[ ,:(]{{0,2}}(?=\d{{7}})(?!{DATE}))?")
 _OF_A_RECORD = re.compile(after_any_of(NUMBERED_RECORDS))
 _OF_A_THING = re.compile(rf"{after_any_of(NUMBERS_OF_THINGS)}|(?<=[\d一二三四五六七八九十])")
 _CODE = re.compile(
-    r"(?:[^\W\d_a-z](?=[a-z]?-?\d{4}))?(?:[a-z]{1,6}[-_ ]?){0,2}\d[a-z\d*]{0,40}+"
-    r"(?:[-/_][a-z\d]{1,20}+|\.\d{3,20}+|\(\d\)|"
+    r"(?:(?:\w字第|[^\W\d_a-z])(?=[a-z]?-?\d{4}))?(?:[a-z]{1,6}[-_ ]?){0,2}\d[a-z\d*]{0,40}+"
+    r"(?:[-/_][a-z\d]{1,20}+|\.\d{2,20}+|\(\d\)|"
     rf" (?!{DATE}|\d++(?:[-./:]\d|{UNIT}))\d{{2,12}}+x?|(?<=[ :]\d) \d(?![\d.])){{0,20}}+"
 )
-_PHONE = re.compile(rf"\+?\d(?:[ ()-]{{0,2}}\d){{4,19}}(?![\d:]|-\d\d-){_EXTENSION}")
+_PHONE = re.compile(
+    rf"\+?\d(?:(?! {_WRITTEN_DATE}| [\d.]{{1,3}}+{UNIT})[ ()-]{{0,2}}\d){{4,19}}+{_EXTENSION}"
+)
 _ACCOUNT = re.compile(r"[a-z\d][a-z\d_-]{4,30}")
 _LIST_SEPARATOR = re.compile(r" ?[、,;/或及和] ?")
-_NO_CODE = re.compile(
-    rf"{TIMESTAMP}(?!\d)|(?:19|20)\d\d[-./]\d\d?(?!\d)|[a-z]*+[\d.-]++{UNIT}|[a-z]*+\d++\.\d"
-)
+_NO_CODE = re.compile(rf"{TIMESTAMP}(?!\d)|{_WRITTEN_DATE}|[a-z]*+[\d.-]{{1,6}}+{UNIT}|[a-z]*+\d++\.\d")
 _QUANTITY = re.compile(rf"[\d.]++{UNIT}")
 _FEWEST_DIGITS = 5
 
@@ -71,7 +75,7 @@ def find_numbers(text: str) -> Iterator[Span]:
     yield from _self_evident_numbers(text)
     yield from _labelled_numbers(text)
     for report in _REPORT_NUMBER.finditer(text):
-        if _is_long_code(report["code"]):
+        if _is_long_code(text, *report.span("code")):
             yield report.span("code")
     for domain in _EMAIL_DOMAIN.finditer(text):
         if user := _EMAIL_USER.search(text, max(domain.start() - _LONGEST_EMAIL_USER, 0), domain.start()):
@@ -123,8 +127,8 @@ def _is_short_quantity(text: str, start: int) -> bool:
 
 def _long_value(pattern: re.Pattern[str], text: str, start: int) -> re.Match[str] | None:
     value = pattern.match(text, start)
-    return value if value and _is_long_code(text[start : value.end() + _MARGIN], len(value[0])) else None
+    return value if value and _is_long_code(text, *value.span()) else None
 
 
-def _is_long_code(text: str, length: int | None = None) -> bool:
-    return sum(map(str.isdigit, text[:length])) >= _FEWEST_DIGITS and not _NO_CODE.match(text)
+def _is_long_code(text: str, start: int, end: int) -> bool:
+    return sum(map(str.isdigit, text[start:end])) >= _FEWEST_DIGITS and not _NO_CODE.match(text, start)

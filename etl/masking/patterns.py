@@ -43,6 +43,7 @@ TO_VALUE = (
     r'(?:(?:<input\b)?[a-z\d ="\'_-]{0,80}?\bvalue=["\']?)?'
 )
 
-UNIT = rf" ?(?:{any_of(unit for unit in UNITS if unit.isascii())}(?![a-z])|{any_of(unit for unit in UNITS if not unit.isascii())})"
+UNIT = rf" ?(?!{NEXT_LABEL} ?:){any_of(UNITS)}(?!(?<=[a-z])[a-z])"
+DOSE = r" ?各?(?:[\d.]{1,6} ?(?:m?g(?![a-z])|克|ml)|[一二三四五六七八九十半]{1,3}[钱两克])"
 DATE = r"(?:19|20)\d\d[-./]?(?:0[1-9]|1[0-2])[-./]?(?:0[1-9]|[12]\d|3[01])"
 TIMESTAMP = rf"{DATE}(?:(?:[01]\d|2[0-3])(?:[0-5]\d){{0,2}})?"

@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
 
-from etl.masking.patterns import HAN, NAME_DOTS, TIMESTAMP, UNIT, Span, after_any_of, any_of
+from etl.masking.patterns import DOSE, HAN, NAME_DOTS, TIMESTAMP, UNIT, Span, any_of
 from etl.masking.wordlists.fields import BEFORE_AN_ID, NO_VALUE
 from etl.masking.wordlists.medicine import AFTER_A_TERM, BEFORE_A_READING, NAMELIKE_WORDS
 from etl.masking.wordlists.people import RELATIVES, TITLES
@@ -14,15 +13,9 @@ _SEPARATORS = f" -(){NAME_DOTS}"
 _SEPARATOR = re.compile(f"[{re.escape(_SEPARATORS)}]")
 _SEVERAL_VALUES = re.compile(r"[,;/、\n]")
 _NAME = re.compile(f"{HAN}+")
+_ALL_WORDS = " ".join(NAMELIKE_WORDS)
 
-_WORDS_HOLDING: dict[str, list[str]] = {}
-for _word in NAMELIKE_WORDS:
-    for _pair in {_word[index : index + 2] for index in range(len(_word) - 1)}:
-        _WORDS_HOLDING.setdefault(_pair, []).append(_word)
-
-_TERM_GOES_ON = re.compile(
-    rf"{any_of(AFTER_A_TERM)}|[病征片散](?!{HAN})| ?各?(?:[\d.]{{1,6}} ?(?:m?g(?![a-z])|克|ml)|[一二三四五六七八九十半]{{1,3}}[钱两克])"
-)
+_TERM_GOES_ON = re.compile(f"{any_of(AFTER_A_TERM)}|[病征片散](?!{HAN})|{DOSE}")
 _SPOKEN_OF_AS_A_PERSON = re.compile(
     rf"[ ,(]{{0,2}}(?:[男女]性?(?!{HAN})|\d{{1,3}}岁)|{any_of(TITLES)}|本人|家属|[的之]{any_of(RELATIVES)}"
 )
@@ -85,12 +78,16 @@ def _is_name(name: str, text: str, start: int, end: int) -> bool:
         return False
     if _SPOKEN_OF_AS_A_PERSON.match(text, end):
         return True
-    words = [word for word in _WORDS_HOLDING.get(name[:2], ()) if name in word]
-    if _TERM_GOES_ON.match(text, end) or any(
-        word != name and text.startswith(word, max(start - word.index(name), 0)) for word in words
-    ):
+    if _TERM_GOES_ON.match(text, end):
+        return False
+    words = _words_holding(name)
+    if any(word != name and text.startswith(word, max(start - word.index(name), 0)) for word in words):
         return False
     return name not in words or _follows(_INTRODUCED_AS_A_PERSON, text, start)
+
+
+def _words_holding(name: str) -> list[str]:
+    return [word for word in NAMELIKE_WORDS if name in word] if name in _ALL_WORDS else []
 
 
 def _is_id(value: str, text: str, start: int, end: int) -> bool:
