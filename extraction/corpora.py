@@ -1,7 +1,7 @@
 """Reads labelled records, and refuses labels that could not be right."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from extraction.errors import ExtractionError
@@ -10,15 +10,12 @@ from extraction.schema import ASSERTIONS, Schema
 
 
 def read_corpus(paths: Iterable[Path], schema: Schema) -> list[Record]:
-    records = []
-    for path in paths:
-        try:
-            with path.open(encoding="utf-8-sig") as lines:
-                for number, line in enumerate(lines, start=1):
-                    if line.strip():
-                        records.append(_parse(line, schema, f"{path}, line {number}"))
-        except (OSError, UnicodeError) as error:
-            raise ExtractionError(f"Cannot read {path} as UTF-8 JSON Lines: {error}") from error
+    records = [
+        _parse(line, schema, f"{path}, line {number}")
+        for path in paths
+        for number, line in enumerate(_lines(path), start=1)
+        if line.strip()
+    ]
     if not records:
         raise ExtractionError("The labelled files hold no records.")
     return records
@@ -55,3 +52,17 @@ def _check(record: Record, schema: Schema) -> None:
         allowed = schema.relations.get(relation["type"])
         if not allowed or head not in allowed.heads or tail not in allowed.tails:
             raise ValueError(f"the schema {schema.name} has no relation {head} {relation['type']} {tail}")
+
+
+def read_terms(files: Mapping[str, str], schema: Schema) -> dict[str, list[str]]:
+    """For each entity type, the names in its file."""
+    if unknown := files.keys() - schema.entities.keys():
+        raise ExtractionError(f"The schema {schema.name} has no entity type {min(unknown)!r}.")
+    return {kind: [line.strip() for line in _lines(Path(file)) if line.strip()] for kind, file in files.items()}
+
+
+def _lines(path: Path) -> list[str]:
+    try:
+        return path.read_text(encoding="utf-8-sig").split("\n")
+    except (OSError, UnicodeError) as error:
+        raise ExtractionError(f"Cannot read {path} as UTF-8 text: {error}") from error

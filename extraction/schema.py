@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +22,7 @@ class EntityType:
     edge: str | None = None
     asserted: bool = False
     contains: Sequence[str] = ()
+    lower_case: bool = False
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,7 @@ class RelationType:
     tails: Sequence[str]
     attribute: str | None = None
     nested: bool = False
+    narrows: Literal["head", "tail"] | None = None
     threshold: float = 0.0  # the score from which a triple reaches the graph
 
 

@@ -34,17 +34,18 @@ class Extractor:
     def open(cls, folder: ModelFolder, device: str = "auto") -> Self:
         return cls(folder.config, open_engine(folder, device))
 
-    def extract(self, sentences: pa.Table) -> Findings:
+    def extract(self, sentences: pa.Table, notes: Sequence[str]) -> Findings:
+        """`sentences` is what `split_notes` made of `notes`."""
         texts = sentences["text"].to_pylist()
         lengths = np.array([len(text) for text in texts], dtype=np.int64)
         everything = _Texts(texts, row_starts(lengths))
         batches = plan_batches(lengths + 2, self.engine.token_budget)
         with ThreadPoolExecutor(self.engine.workers) as pool:
             found = list(pool.map(lambda rows: self._fit_in_memory(everything, rows), batches))
-        return place_findings(Found.join(found), sentences, self.config)
+        return place_findings(Found.join(found), sentences, notes, self.config)
 
     def annotate(self, texts: Sequence[str]) -> list[Record]:
-        return to_records(texts, *self.extract(split_notes(texts)))
+        return to_records(texts, *self.extract(split_notes(texts), texts))
 
     def _fit_in_memory(self, everything: _Texts, rows: Ints) -> Found:
         tokens = len(rows) * (len(everything.texts[rows[0]]) + 2)

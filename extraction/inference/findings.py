@@ -17,7 +17,7 @@ from extraction.text.sections import SECTIONS
 class Findings(NamedTuple):
     """Both tables are in reading order; `head` and `tail` are row numbers in `entities`.
 
-    entities: note, start, end, name (the cleaned text), type, assertion, section, of_relative, score
+    entities: note, start, end, text, name (the cleaned text), type, assertion, section, of_relative, score
     relations: head, tail, type, score
     """
 
@@ -47,7 +47,7 @@ class Found(NamedTuple):
         return Found(*map(np.concatenate, zip(nothing, *shifted, strict=True)))
 
 
-def place_findings(found: Found, sentences: pa.Table, config: ModelConfig) -> Findings:
+def place_findings(found: Found, sentences: pa.Table, texts: Sequence[str], config: ModelConfig) -> Findings:
     def by_character(column: str) -> np.ndarray:
         return pc.list_flatten(sentences[column]).to_numpy()
 
@@ -55,7 +55,11 @@ def place_findings(found: Found, sentences: pa.Table, config: ModelConfig) -> Fi
         return sentences[column].to_numpy()[found.sentences]
 
     schema = config.schema
-    notes, starts, ends = by_sentence("note"), by_character("starts")[found.starts], by_character("ends")[found.ends - 1]
+    notes, starts, ends = (
+        by_sentence("note"),
+        by_character("starts")[found.starts],
+        by_character("ends")[found.ends - 1],
+    )
     place = found.starts - row_starts(pc.list_value_length(sentences["starts"]).to_numpy())[found.sentences]
     owned = (by_sentence("own_start") <= place) & (place < by_sentence("own_end"))
     kept, row_of = _merge_windows(np.stack([notes, starts, -ends, found.types]), owned)
@@ -68,12 +72,14 @@ def place_findings(found: Found, sentences: pa.Table, config: ModelConfig) -> Fi
 
     cleaned = "".join(sentences["text"].to_pylist())
     names = [cleaned[s:e] for s, e in zip(found.starts[kept].tolist(), found.ends[kept].tolist(), strict=True)]
+    places = zip(notes[kept].tolist(), starts[kept].tolist(), ends[kept].tolist(), strict=True)
     types, sections = found.types[kept], by_character("sections")[found.starts[kept]]
     assertions = _assertions_by_section(schema)[sections, types, found.assertions[kept]]
     entities = {
         "note": notes[kept],
         "start": starts[kept],
         "end": ends[kept],
+        "text": pa.array([texts[note][start:end] for note, start, end in places], pa.string()),
         "name": pa.array(names, pa.string()),
         "type": _named(types, list(schema.entities)),
         "assertion": _named(assertions, [*ASSERTIONS, None]),

@@ -34,7 +34,9 @@ def predict(engine: Engine, batch: Batch, schema: Schema) -> Prediction:
     assertions, relations = engine.judge(states, candidates)
     odds = np.exp(assertions - assertions.max(axis=1, keepdims=True))
     allowed = schema.may_relate[spans.types[candidates.heads], spans.types[candidates.tails]]
-    return Prediction(states, boundaries, spans, odds / odds.sum(axis=1, keepdims=True), candidates, sigmoid(relations) * allowed)
+    return Prediction(
+        states, boundaries, spans, odds / odds.sum(axis=1, keepdims=True), candidates, sigmoid(relations) * allowed
+    )
 
 
 def sigmoid(logits: Floats) -> Floats:

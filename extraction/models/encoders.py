@@ -32,7 +32,11 @@ class BiLstm(nn.Module):
         return torch.cat([self.onward(states)[0], reverse(self.backward(reverse(states))[0])], dim=-1)
 
 
-class CompactEncoder(nn.Module):
+class Encoder(nn.Module):
+    width: int
+
+
+class CompactEncoder(Encoder):
     """Character embeddings, a convolution and residual BiLSTM layers."""
 
     REACH = 2
@@ -64,7 +68,7 @@ class CompactEncoder(nn.Module):
         return self.dropout(states)
 
 
-class TransformerEncoder(nn.Module):
+class TransformerEncoder(Encoder):
     """A Hugging Face encoder, with an embedding for each character of our own vocabulary."""
 
     def __init__(self, vocabulary_size: int, config: Mapping[str, Any]) -> None:
@@ -79,5 +83,5 @@ class TransformerEncoder(nn.Module):
         return self.transformer(input_ids=tokens, attention_mask=tokens != PAD).last_hidden_state
 
 
-def build_encoder(vocabulary_size: int, kind: str, **options: Any) -> nn.Module:
+def build_encoder(vocabulary_size: int, kind: str, **options: Any) -> Encoder:
     return {"compact": CompactEncoder, "transformer": TransformerEncoder}[kind](vocabulary_size, **options)

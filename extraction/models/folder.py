@@ -36,7 +36,9 @@ class ModelConfig:
             data = json.loads((folder / CONFIG).read_text(encoding="utf-8"))
             if data.pop("format") > FORMAT:
                 raise ExtractionError(f"The model in {folder} was made by a newer emrkb. Upgrade emrkb to use it.")
-            return cls(**data | {"schema": Schema.from_dict(data["schema"]), "vocabulary": Vocabulary(data["vocabulary"])})
+            return cls(
+                **data | {"schema": Schema.from_dict(data["schema"]), "vocabulary": Vocabulary(data["vocabulary"])}
+            )
         except (ValueError, KeyError, TypeError) as error:
             raise ExtractionError(f"{folder / CONFIG} is damaged ({error}). Copy the model again.") from error
 

@@ -12,6 +12,7 @@ from extraction.schema import Schema
 _GAP_STEPS = np.array([0, 1, 2, 3, 4, 6, 9, 13, 19, 28, 42, 64, 96, 150])
 # Each count stops at this size, and has that many embeddings for either order of head and tail.
 _COUNT_SIZES = np.array([len(_GAP_STEPS) + 1, 5, 5, 8, 8, 3])
+PAIR_COUNTS = len(_COUNT_SIZES)
 PAIR_FEATURES = 2 * int(_COUNT_SIZES.sum())
 
 
@@ -33,7 +34,7 @@ def find_candidates(batch: Batch, spans: Spans, schema: Schema) -> Candidates:
     sentence = batch.sentence_of(spans.starts)
     counts = np.bincount(sentence, minlength=len(batch.lengths))
     heads, tails = expand(row_starts(counts)[sentence], counts[sentence])
-    allowed = schema.may_relate.any(axis=2)[spans.types[heads], spans.types[tails]] & (heads != tails)
+    allowed = np.asarray(schema.may_relate.any(axis=2))[spans.types[heads], spans.types[tails]] & (heads != tails)
     heads, tails = heads[allowed], tails[allowed]
 
     left, right = np.minimum(heads, tails), np.maximum(heads, tails)

@@ -64,7 +64,7 @@ def find_clashes(spans: Spans, schema: Schema) -> Mask:
     nested = (inner.ends <= outer.ends) & (inner.ends - inner.starts < outer.ends - outer.starts)
     clashing = ~(nested & schema.may_contain[outer.types, inner.types])
     first_wins = outer.scores >= inner.scores
-    winners, losers = np.where(first_wins, first, second)[clashing], np.where(first_wins, second, first)[clashing]
+    winners, losers = (np.where(first_wins, first, second)[clashing], np.where(first_wins, second, first)[clashing])
     dropped = np.zeros(len(following), dtype=bool)
     for clash in np.lexsort((winners, -spans.scores[winners])):
         dropped[losers[clash]] |= not dropped[winners[clash]]

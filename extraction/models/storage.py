@@ -10,7 +10,7 @@ from safetensors.torch import load_file, save
 
 from extraction.models.folder import JUDGE, READER, WEIGHTS, ModelConfig, ModelFolder
 from extraction.models.joint import JointModel
-from extraction.models.pairs import Candidates
+from extraction.models.pairs import PAIR_COUNTS, Candidates
 
 
 def load_network(folder: ModelFolder) -> JointModel:
@@ -33,19 +33,25 @@ def _export_onnx(network: JointModel, path: Path) -> None:
 
     tokens = torch.ones((1, 8), dtype=torch.long)
     states, cue_totals, _ = network.read(tokens)
-    indices = [torch.zeros(2, dtype=torch.long) for _ in Candidates._fields[:-1]]
-    features = torch.zeros((2, 6), dtype=torch.long)
+    candidates = {name: torch.zeros(2, dtype=torch.long) for name in Candidates._fields}
+    candidates["features"] = torch.zeros((2, PAIR_COUNTS), dtype=torch.long)
     with TemporaryDirectory() as scratch, warnings.catch_warnings(action="ignore"):
         exact = Path(scratch, READER)
         _trace(network.reader, {"tokens": tokens}, ["states", "cue_totals", "boundaries"], exact, free_axis=1)
         logging.disable(logging.WARNING)  # the quantiser gives advice through the root logger
         try:
             # Seven-bit weights, since eight can overflow on processors without VNNI.
-            quantize_dynamic(exact, path / READER, weight_type=QuantType.QInt8, per_channel=True, reduce_range=True,
-                             op_types_to_quantize=["MatMul", "LSTM", "Gather"])
+            quantize_dynamic(
+                exact,
+                path / READER,
+                weight_type=QuantType.QInt8,
+                per_channel=True,
+                reduce_range=True,
+                op_types_to_quantize=["MatMul", "LSTM", "Gather"],
+            )
         finally:
             logging.disable(logging.NOTSET)
-        inputs = {"states": states, "cue_totals": cue_totals, **Candidates(*indices, features)._asdict()}
+        inputs = {"states": states, "cue_totals": cue_totals, **candidates}
         _trace(network.judge, inputs, ["assertions", "relations"], path / JUDGE, free_axis=0)
 
 

@@ -63,7 +63,9 @@ def labelled_examples(record: Record, schema: Schema) -> Iterator[Example]:
             if relation["head"] in place and relation["tail"] in place:
                 relations[place[relation["head"]], place[relation["tail"]], relation_types.index(relation["type"])] = 1
         boundaries = encode_spans(own, end - start, schema)
-        yield Example(cleaned.text[start:end], boundaries, own, assertions.reshape(-1, len(ASSERTIONS))[inside], relations)
+        yield Example(
+            cleaned.text[start:end], boundaries, own, assertions.reshape(-1, len(ASSERTIONS))[inside], relations
+        )
 
 
 def gather(examples: Sequence[Example], vocabulary: Vocabulary, schema: Schema) -> Targets:

@@ -40,7 +40,8 @@ class Objective(nn.Module):
         return (
             binary(boundaries.float(), tensor(targets.boundaries), reduction="sum")
             - ASSERTION_WEIGHT * (assertions.float().log_softmax(dim=1) * tensor(targets.assertions)).sum()
-            + RELATION_WEIGHT * binary(relations.float(), tensor(targets.relations), tensor(targets.allowed), reduction="sum")
+            + RELATION_WEIGHT
+            * binary(relations.float(), tensor(targets.relations), tensor(targets.allowed), reduction="sum")
             + HINT_WEIGHT * (hints.float() - tensor(targets.hints)).square().mean(dim=1).sum()
         )
 

@@ -99,7 +99,9 @@ class Trainer:
             done = (number - 1 + (step + 0.5) / len(batches)) / self._schedule.epochs
             for group in self._optimiser.param_groups:
                 group["lr"] = group["peak"] * min(done / WARM_UP, (1 - done) / (1 - WARM_UP))
-            loss = self._objective(gather([examples[row] for row in rows], self._config.vocabulary, self._config.schema))
+            loss = self._objective(
+                gather([examples[row] for row in rows], self._config.vocabulary, self._config.schema)
+            )
             (loss / self._schedule.token_budget).backward()
             torch.nn.utils.clip_grad_norm_(self._objective.parameters(), 1.0)
             self._optimiser.step()
