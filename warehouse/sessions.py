@@ -1,0 +1,96 @@
+"""A transaction, with the few things that PostgreSQL and SQLite do differently."""
+
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import pyarrow as pa
+import sqlalchemy as sa
+from pyarrow import csv
+from sqlalchemy.dialects import postgresql, sqlite
+
+from warehouse.tables import counters
+
+
+class Session(ABC):
+    def __init__(self, connection: sa.Connection) -> None:
+        self.connection = connection
+        self.execute = connection.execute
+
+    @abstractmethod
+    def lock(self) -> None:
+        """Wait to be the only writer, until the transaction ends."""
+
+    @abstractmethod
+    def freeze(self) -> None:
+        """See the warehouse as it is now, until the transaction ends."""
+
+    @abstractmethod
+    def copy(self, table: sa.Table, rows: pa.Table) -> None:
+        """Append rows in the quickest way there is."""
+
+    @abstractmethod
+    def among(self, column: sa.ColumnElement[Any], values: Iterable[Any]) -> sa.ColumnElement[bool]:
+        """IN with a single parameter, however many the values."""
+
+    @abstractmethod
+    def insert(self, table: sa.Table) -> postgresql.Insert | sqlite.Insert:
+        """An INSERT that can say what to do on a conflict."""
+
+    def upsert(self, table: sa.Table, rows: Sequence[Mapping[str, Any]]) -> None:
+        if rows:
+            insert = self.insert(table)
+            values = {column.name: insert.excluded[column.name] for column in table.c if not column.primary_key}
+            self.execute(insert.on_conflict_do_update(index_elements=table.primary_key, set_=values), rows)
+
+    def counter(self, name: str) -> int:
+        return self.connection.scalar(sa.select(counters.c.value).where(counters.c.name == name)) or 0
+
+    def take_ids(self, name: str, count: int) -> range:
+        """Numbers that were never given out before, so that an exported id cannot come to mean another row."""
+        last = self.counter(name)
+        if count:
+            self.upsert(counters, [{"name": name, "value": last + count}])
+        return range(last + 1, last + count + 1)
+
+
+class PostgresSession(Session):
+    def lock(self) -> None:
+        self.execute(sa.select(sa.func.pg_advisory_xact_lock(sa.func.hashtext("emrkb load"))))
+
+    def freeze(self) -> None:
+        self.connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+
+    def copy(self, table: sa.Table, rows: pa.Table) -> None:
+        buffer = pa.BufferOutputStream()
+        csv.write_csv(rows, buffer, csv.WriteOptions(include_header=False))
+        columns = ", ".join(f'"{name}"' for name in rows.column_names)
+        cursor = self.connection.connection.cursor()
+        cursor.copy_expert(f"COPY {table.name} ({columns}) FROM STDIN (FORMAT csv)", pa.BufferReader(buffer.getvalue()))
+
+    def among(self, column: sa.ColumnElement[Any], values: Iterable[Any]) -> sa.ColumnElement[bool]:
+        return column == sa.any_(sa.cast(list(values), postgresql.ARRAY(column.type)))
+
+    def insert(self, table: sa.Table) -> postgresql.Insert:
+        return postgresql.insert(table)
+
+
+class SqliteSession(Session):
+    def lock(self) -> None:
+        self.connection.exec_driver_sql("BEGIN IMMEDIATE")
+
+    def freeze(self) -> None:
+        self.connection.exec_driver_sql("BEGIN")
+
+    def copy(self, table: sa.Table, rows: pa.Table) -> None:
+        columns = [(c.cast(pa.string()) if pa.types.is_timestamp(c.type) else c).to_pylist() for c in rows.columns]
+        names, places = ", ".join(rows.column_names), ", ".join("?" * len(columns))
+        statement = f"INSERT INTO {table.name} ({names}) VALUES ({places})"
+        self.connection.connection.cursor().executemany(statement, list(zip(*columns, strict=True)))
+
+    def among(self, column: sa.ColumnElement[Any], values: Iterable[Any]) -> sa.ColumnElement[bool]:
+        return column.in_(sa.select(sa.func.json_each(json.dumps(list(values))).table_valued("value")))
+
+    def insert(self, table: sa.Table) -> sqlite.Insert:
+        return sqlite.insert(table)
