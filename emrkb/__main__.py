@@ -1,0 +1,3 @@
+from emrkb.cli import main
+
+main()

@@ -1,0 +1,94 @@
+"""Settings come from flags, then EMRKB_* variables, then emrkb.toml."""
+
+import hashlib
+import json
+import os
+import tomllib
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, InitSettingsSource, PydanticBaseSettingsSource, SettingsConfigDict
+from pydantic_settings import SettingsError as UnparsedVariableError
+
+from etl.errors import SettingsError
+from etl.sources import DatabaseSource, DateOrder, ReadOptions
+
+
+class DatabaseTable(BaseModel):
+    """Notes in the hospital's own database."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    url: SecretStr
+    table: str  # or a query
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="EMRKB_", extra="forbid")
+
+    home: Path = Path("emrkb-data")
+    warehouse_url: SecretStr = SecretStr("")  # empty: SQLite in `home`
+    graph_url: SecretStr = SecretStr("")  # empty: Ladybug in `home`
+    model: str = "clinical"
+    device: str = "auto"
+    inbox: Path | None = None
+    databases: list[DatabaseTable] = Field(default_factory=list)
+    schedule: str = "0 2 * * *"
+
+    system: str = "default"
+    timezone: str = "Asia/Shanghai"
+    columns: dict[str, str] = Field(default_factory=dict)
+    encoding: str | None = None
+    date_order: DateOrder | None = None
+    mask: bool = True
+    max_reject_share: float = Field(0.1, ge=0, le=1)
+    shard_characters: int = Field(250_000, ge=1)
+
+    @classmethod
+    def load(cls, **flags: Any) -> Self:
+        """A flag that is None was not given."""
+        try:
+            return cls(**{name: value for name, value in flags.items() if value is not None})
+        except ValidationError as error:
+            problems = (f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}" for problem in error.errors())
+            raise SettingsError(f"A setting is wrong. {'; '.join(problems)}.") from None
+        except UnparsedVariableError as error:
+            raise SettingsError(f"Write the variable as JSON: {error}.") from None
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        return init_settings, env_settings, InitSettingsSource(settings_cls, _read_file())
+
+    @property
+    def read_options(self) -> ReadOptions:
+        return ReadOptions(self.columns, self.timezone, self.encoding, self.date_order)
+
+    @property
+    def database_sources(self) -> list[DatabaseSource]:
+        return [DatabaseSource(database.url.get_secret_value(), database.table) for database in self.databases]
+
+    @property
+    def reading_digest(self) -> str:
+        """Changes with any setting that changes which notes a file gives."""
+        given = {name: value for name, value in asdict(self.read_options).items() if value}
+        return hashlib.sha256(json.dumps([self.system, given], sort_keys=True).encode()).hexdigest()[:16]
+
+
+def _read_file() -> dict[str, Any]:
+    named = os.environ.get("EMRKB_CONFIG")
+    path = Path(named or "emrkb.toml")
+    if not named and not path.exists():
+        return {}
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except (OSError, ValueError) as error:
+        raise SettingsError(f"Cannot read {path} as TOML in UTF-8: {error}") from None

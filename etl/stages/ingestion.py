@@ -1,0 +1,101 @@
+"""Reads the discovered sources into shards."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from datetime import timedelta
+from pathlib import Path
+
+from etl.plan import Notice, Plan, Reading
+from etl.sharding import ShardWriter, to_rows
+from etl.sources import BadRow, FileSource, Item, Note, SourceError, Unread
+from etl.staging import Staged
+from etl.workspace import Workspace
+from warehouse import ledger
+from warehouse.ledger import Entry, Reject
+
+# A database is read again this far back, for rows whose transactions had not yet committed.
+OVERLAP = timedelta(hours=1)
+_REJECTS_PER_WRITE = 5000
+
+
+def ingest(workspace: Workspace, run: Staged, report: Callable[[float], None] = lambda _: None) -> list[int]:
+    """Returns the number of characters in each shard."""
+    plan = Plan.load(run, "discovered")
+    ingestion = _Ingestion(workspace, plan, ShardWriter(run, workspace.settings.shard_characters))
+    for done, reading in enumerate(plan.readings, start=1):
+        ingestion.read(reading)
+        report(done / len(plan.readings))
+    ingestion.flush()
+    ledger.begin(workspace.warehouse, [reading.entry for reading in plan.readings if not reading.entry.error])
+    plan.save(run, "ingested")
+    return plan.shard_sizes
+
+
+class _Ingestion:
+    def __init__(self, workspace: Workspace, plan: Plan, shards: ShardWriter) -> None:
+        self._workspace, self._plan, self._shards = workspace, plan, shards
+        self._rejects: list[Reject] = []
+
+    def read(self, reading: Reading) -> None:
+        entry = reading.entry
+        try:
+            with self._shards.all_or_nothing():
+                counts = self._take(self._items(reading), entry)
+        except SourceError as error:
+            entry.error = str(error)
+            self._plan.failures.append(Notice(entry.location, entry.error, entry.id))
+        else:
+            entry.error, entry.rows_read, entry.rows_rejected = (None, counts["notes_read"], counts["notes_rejected"])
+            self._plan.counts.update(counts)
+            self._plan.count_again(entry, reading.copies - 1)
+
+    def flush(self) -> None:
+        self._shards.flush()
+        self._plan.shard_sizes = self._shards.sizes
+        self._write_rejects()
+
+    def _items(self, reading: Reading) -> Iterator[Item]:
+        settings = self._workspace.settings
+        if reading.path:
+            return FileSource(Path(reading.path)).read(settings.read_options)
+        source = next(s for s in settings.database_sources if s.fingerprint() == reading.entry.fingerprint)
+        return replace(source, since=reading.entry.watermark).read(settings.read_options)
+
+    def _take(self, items: Iterator[Item], entry: Entry) -> Counter[str]:
+        counts: Counter[str] = Counter()
+        newest = entry.watermark
+        for item in map(_refuse_aimless_deletion, items):
+            if isinstance(item, Unread):
+                self._plan.warnings.append(Notice(entry.location, f"{item.position} not read: {item.reason}", entry.id))
+                continue
+            counts["notes_read"] += 1
+            if isinstance(item, BadRow):
+                counts["notes_rejected"] += 1
+                self._reject((entry.id, item.position, item.reason))
+                continue
+            rows = to_rows(item, entry, self._workspace.settings.system)
+            for row in rows:
+                self._shards.add(row)
+            counts["notes_skipped"] -= len(rows) - 1  # a tombstone is skipped later, but was never read
+            counts["without_patient"] += item.patient_id is None
+            counts["patient_is_visit"] += item.patient_is_visit
+            newest = max(filter(None, (newest, item.updated_at)), default=None)
+        entry.watermark = newest and min(newest, entry.dumped_at - OVERLAP)
+        return counts
+
+    def _reject(self, reject: Reject) -> None:
+        self._rejects.append(reject)
+        if len(self._rejects) >= _REJECTS_PER_WRITE:
+            self._write_rejects()
+
+    def _write_rejects(self) -> None:
+        with self._workspace.warehouse.writing() as session:
+            ledger.add_rejects(session, self._rejects)
+        self._rejects.clear()
+
+
+def _refuse_aimless_deletion(item: Item) -> Item:
+    if isinstance(item, Note) and item.deleted and not (item.text or (item.patient_id and item.note_id)):
+        return BadRow(item.position, "a deletion must name its note: by patient id and note id, or by all its fields")
+    return item
