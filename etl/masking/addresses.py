@@ -12,6 +12,7 @@ from etl.masking.wordlists.places import (
     DISTRICTS,
     DOORS,
     EMPLOYERS,
+    EMPLOYMENT,
     ESTATES,
     LIVES_AT,
     NO_PLACE,
@@ -29,13 +30,12 @@ _PLACE = rf"(?:{_CHARACTER}{{1,40}}{_PLACE_WORD}{_DOOR}{{0,6}}{_FLAT}?)"
 
 _CUE = re.compile(any_of([*ADDRESS_LABELS, *LIVES_AT, *WORKS_AT], gap=" ?"))
 _TO_VALUE = re.compile(rf"[为是在于]?{TO_VALUE}")
-_NOTHING = re.compile(
-    rf"{any_of(NO_VALUE)}(?!{HAN})|{NEXT_LABEL} ?[: ]|{any_of(NO_PLACE)}(?!{_CHARACTER}{{0,20}}\d)"
-)
+_NOTHING = re.compile(rf"{any_of(NO_VALUE)}(?!{HAN})|{NEXT_LABEL} ?[: ]|{any_of(NO_PLACE)}(?!{_CHARACTER}{{0,20}}\d)")
+_MORE_ADDRESS = rf"{_DOOR}{{1,6}}{_FLAT}?|{_PLACE}|{_FLAT}|(?:{HAN}{{2,4}} )?{_PLACE_WORD}"
 # A space or a comma ends a field, unless more address follows.
 _FIELD = re.compile(
     rf"(?:{_CHARACTER}|\({_CHARACTER}{{1,12}}\)){{2,80}}+"
-    rf"(?:[ ,](?!{NEXT_LABEL})(?:{_DOOR}{{1,6}}{_FLAT}?|{_PLACE}|{_FLAT})(?!{_CHARACTER})){{0,8}}"
+    rf"(?:[ ,](?!{NEXT_LABEL})(?:{_MORE_ADDRESS})(?!{_CHARACTER})){{0,8}}"
 )
 _HOME = re.compile(rf"{_PLACE}(?: {_PLACE}){{0,6}}")
 _EMPLOYER = re.compile(rf"{_CHARACTER}{{2,30}}{any_of(EMPLOYERS)}")
@@ -47,7 +47,10 @@ _LANDMARK = re.compile(
     rf"(?:(?<=[镇乡]){HAN}{{1,6}}?[村屯](?!{HAN}?卫生){_DOOR}{{0,6}}|{_DOOR}{{1,6}}|\d{{1,3}}-\d{{1,3}}-\d{{3,4}})"
     rf"(?:{_CHARACTER}{{1,12}}?{any_of(ESTATES)}{_DOOR}{{0,6}})?{_FLAT}?"
 )
-_AT_WORK = re.compile(rf"在(?P<employer>(?:(?!在){HAN}){{4,20}}?(?:公司|厂|集团))(?:上班|工作|打工|务工)")
+_AT_WORK = re.compile(
+    rf"[在为系是](?P<employer>(?:(?![在为系是]){HAN}){{3,20}}?{any_of(EMPLOYERS)})"
+    rf"的?{any_of(EMPLOYMENT)}"
+)
 _IN_THE_BODY = re.compile(after_any_of(ROUTES_IN_THE_BODY))
 _LEADING_PLACES = re.compile(rf"(?:{HAN}(?!{after_any_of(BEFORE_A_PLACE)})){{1,30}}\Z")
 _LONGEST_LEAD = 30
@@ -56,7 +59,7 @@ _LONGEST_LEAD = 30
 def find_addresses(text: str) -> Iterator[Span]:
     position = 0
     while cue := _CUE.search(text, position):
-        position = cue.end()
+        position = cue.start() + 1  # cues overlap: 常住地址
         if address := _address_after(cue):
             yield address.span()
             position = address.end()

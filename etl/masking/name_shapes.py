@@ -23,10 +23,12 @@ from etl.masking.wordlists.people import AFTER_A_NAME, RELATIVES, TITLES
 class Context(Enum):
     NAME_FIELD = auto()  # 姓名: holds a name, whatever it looks like
     FORM = auto()  # 主治医师: and …,男,45岁 nearly always do
-    PROSE = auto()  # 患者… and …医生 mostly do not
+    TITLE = auto()  # …主任 and 医师… often do
+    PROSE = auto()  # 患者… mostly does not
 
 
 _PLAIN_SURNAME = f"(?:{any_of(COMPOUND_SURNAMES)}|[{PLAIN_SURNAMES}])"
+_COMMON_SURNAME = f"(?:{_PLAIN_SURNAME}|[黄周高])"  # wordlike, but borne by too many to pass over
 _SURNAME = f"(?:{any_of(COMPOUND_SURNAMES)}|[{PLAIN_SURNAMES}{WORDLIKE_SURNAMES}])"
 _ANY_SURNAME = f"(?:{_SURNAME}|[{UNLIKELY_SURNAMES}])"
 _USUAL = f"(?:(?!{any_of(TITLES)})[{GIVEN_NAME_CHARACTERS}])"
@@ -45,41 +47,54 @@ _MINORITY = (
     f"|{_SOUND}{{0,2}}{any_of(MINORITY_NAME_STEMS)}(?:(?!{_FOLLOWER}){_SOUND}){{0,4}}"
 )
 _DOTTED = f"{_POSSIBLE}{{1,7}}(?:{_TRUE_DOT}{_POSSIBLE}{{1,7}}){{0,2}}{_TRUE_DOT}{_POSSIBLE}{{1,7}}?"
-_IN_PROSE = (
-    f"{_PLAIN_SURNAME}(?:[{PLAIN_SURNAMES}]{_USUAL}{{2}}|{_POSSIBLE}{{1,2}}?)|{_SURNAME}{_USUAL}{{1,2}}?"
-)
-_IN_FORM = f"{_IN_PROSE}|{_ANY_SURNAME}{_POSSIBLE}{{1,2}}?|{_USUAL}{{2,3}}?|{_SOUND}{{3,7}}?"
+_IN_PROSE = f"{_PLAIN_SURNAME}(?:[{PLAIN_SURNAMES}]{_USUAL}{{2}}|{_POSSIBLE}{{1,2}}?)|{_SURNAME}{_USUAL}{{1,2}}?"
+_BESIDE_TITLE = f"{_IN_PROSE}|(?!和){_ANY_SURNAME}{_USUAL}{{2}}(?<!科)"
+# No list holds every surname.
+_IN_FORM = f"{_IN_PROSE}|{_ANY_SURNAME}{_POSSIBLE}{{1,2}}?|{_POSSIBLE}{_USUAL}{{1,2}}?|{_SOUND}{{3,7}}?"
 # Forms stretch names with spaces: 张 三.
 _SPACED = f"{_ANY_SURNAME} (?!{_FOLLOWER}){_POSSIBLE}(?: ?(?!{_FOLLOWER}){_POSSIBLE})?"
-_UNFINISHED = f"{_PLAIN_SURNAME}{_USUAL}{{1,2}}"
+_UNFINISHED = f"{_COMMON_SURNAME}{_USUAL}{{1,2}}"
 _LATIN = f"(?!{any_of(NO_VALUE)}\\b)[a-z]{{2,20}}+(?:[ ,.'-] ?[a-z]{{1,20}}+(?![\\d:.]| :)){{0,3}}(?![\\d:=])"
+
+
+def _starting(shapes: str) -> re.Pattern[str]:
+    return re.compile(
+        f"(?={_ANY_SURNAME}|{_SOUND}){_NO_WORD}{_NO_NAME}"
+        f"(?:{_MINORITY}|(?:{shapes}|(?={_PLAIN_SURNAME}){_SPACED}){_END}|{_UNFINISHED})"
+    )
+
+
+def _ending(shapes: str) -> re.Pattern[str]:
+    return re.compile(
+        f"(?={_ANY_SURNAME}|{_SOUND}){_NO_WORD}{_NO_NAME}"
+        f"(?:{_MINORITY}|{shapes}|(?<!{HAN})(?={_PLAIN_SURNAME}){_SPACED})\\Z"
+    )
+
 
 _STARTING_HERE = {
     Context.NAME_FIELD: re.compile(
-        f"{_NO_NAME}(?:(?:{_DOTTED}|{_MINORITY}|{_SPACED}|{HAN}{{2,6}}?){_END}|{_ANY_SURNAME}{_POSSIBLE}{{1,2}}|{_LATIN})"
+        f"{_NO_NAME}(?:(?:{_DOTTED}|{_MINORITY}|{_SPACED}|{HAN}{{2,6}}?){_END}"
+        f"|{_ANY_SURNAME}{_POSSIBLE}{{1,2}}|{_LATIN})"
     ),
     Context.FORM: re.compile(
-        f"{_NO_NAME}(?:{_DOTTED}{_END}|{_MINORITY}|(?:{_SPACED}|{_NO_WORD}(?:{_IN_FORM})){_END}|{_NO_WORD}{_UNFINISHED})"
+        f"{_NO_NAME}(?:{_DOTTED}{_END}|{_MINORITY}"
+        f"|(?:{_SPACED}|{_NO_WORD}(?:{_IN_FORM})){_END}|{_NO_WORD}{_UNFINISHED})"
     ),
-    Context.PROSE: re.compile(
-        f"(?={_SURNAME}|{_SOUND}){_NO_WORD}{_NO_NAME}"
-        f"(?:{_MINORITY}|(?:{_IN_PROSE}|(?={_PLAIN_SURNAME}){_SPACED}){_END}|{_UNFINISHED})"
-    ),
+    Context.TITLE: _starting(_BESIDE_TITLE),
+    Context.PROSE: _starting(_IN_PROSE),
 }
 _ENDING_HERE = {
     Context.FORM: re.compile(
-        f"{_NO_NAME}(?:{_MINORITY}|{_NO_WORD}(?:{_IN_PROSE})"
-        f"|(?<!{HAN})(?:{_DOTTED}|{_SPACED}|{_NO_WORD}(?:{_IN_FORM})))\\Z"
+        f"{_NO_NAME}(?:{_MINORITY}|{_NO_WORD}(?:{_BESIDE_TITLE})"
+        f"|(?:(?<!{HAN})|(?<=患[者儿]))(?:{_DOTTED}|{_SPACED}|{_NO_WORD}(?:{_IN_FORM})))\\Z"
     ),
-    Context.PROSE: re.compile(
-        f"(?={_SURNAME}|{_SOUND}){_NO_WORD}{_NO_NAME}(?:{_MINORITY}|{_IN_PROSE}|(?<!{HAN})(?={_PLAIN_SURNAME}){_SPACED})\\Z"
-    ),
+    Context.TITLE: _ending(_BESIDE_TITLE),
+    Context.PROSE: _ending(_IN_PROSE),
 }
 _LONGEST_NAME = 20
 _LONE_SURNAME = re.compile(f"(?:{_PLAIN_SURNAME}|(?<![^\\W请由经与科])(?![{NEVER_IN_NAMES}]){_SURNAME})\\Z")
-_STANDING_ALONE = re.compile(
-    f"[ :(/|\n](?={_PLAIN_SURNAME}){_NO_WORD}(?P<name>{_PLAIN_SURNAME}{_USUAL}{{1,2}})(?!{HAN}|{DOSE})"
-)
+# Brand names look much the same, but come with a dose.
+_STANDING_ALONE = re.compile(f"[ :(/|\\n](?={_COMMON_SURNAME}){_NO_WORD}(?P<name>{_UNFINISHED})(?!{HAN}|\\)?{DOSE})")
 
 
 def name_starting_at(text: str, start: int, context: Context) -> Span | None:

@@ -25,13 +25,12 @@ _RELATIVE = any_of(RELATIVES)
 
 _CUE_BEFORE = re.compile(any_of([*NAME_LABELS, *ROLES, *TITLES, *RELATIVES, *BEFORE_A_NAME], gap=" ?"))
 _FORM_LABELS = {*NAME_LABELS, *ROLES, *TITLES}
-_TO_VALUE = re.compile(rf"(?:[为是叫系,/]|-{{1,2}})?{TO_VALUE}")
+_TO_VALUE = re.compile(rf"[为是叫系,/]?{TO_VALUE}")
+_CELL = re.compile(rf" {HAN}{{2,4}}(?:\s|\Z)")
 
 _AGE = r"(?:年龄:?)?[\d一二三四五六七八九十]{1,3} ?(?:周?岁|个?月|天|y)"
 _SEXES = ("男", "女", "性别")
-_CUE_AFTER = re.compile(
-    any_of([*TITLES, *DEEDS, *(f"的{relative}" for relative in RELATIVES), *_SEXES, "岁", "("])
-)
+_CUE_AFTER = re.compile(any_of([*TITLES, *DEEDS, *(f"的{relative}" for relative in RELATIVES), *_SEXES, "岁", "("]))
 _SEX_AND_AGE = re.compile(rf"(?:性别 ?:? ?)?[男女](?:性|婴|孩|童)?(?:(?!{HAN})|{_AGE})")
 _SHORT_RELATIVE = r"[父母子女夫妻兄弟姐妹]{1,2}[),]"
 _ASIDE = re.compile(
@@ -50,9 +49,7 @@ def find_names(text: str) -> Iterator[Span]:
         name = _name_before(cue)
         while name:
             yield name
-            name = (
-                name_ending_at(text, name[0] - 1, Context.PROSE) if text.endswith("、", 0, name[0]) else None
-            )
+            name = name_ending_at(text, name[0] - 1, Context.PROSE) if text.endswith("、", 0, name[0]) else None
     yield from names_standing_alone(text)
 
 
@@ -76,10 +73,10 @@ def _name_after(cue: re.Match[str]) -> Span | None:
     if word in NAME_LABELS and (gap["colon"] or (word == "姓名" and gap[0].isspace())):
         # In <input name="…"> the label is HTML's own.
         context = Context.PROSE if word == "name" and "=" in gap[0] else Context.NAME_FIELD
-    elif word in NAME_LABELS or (word in _FORM_LABELS and gap["colon"]):
+    elif word in NAME_LABELS or (word in _FORM_LABELS and (gap["colon"] or _CELL.match(text, cue.end()))):
         context = Context.FORM
     else:
-        context = Context.PROSE
+        context = Context.TITLE if word in TITLES else Context.PROSE
     return name_starting_at(text, gap.end(), context)
 
 
@@ -96,8 +93,10 @@ def _name_before(cue: re.Match[str]) -> Span | None:
         return name_ending_at(text, end, Context.PROSE) if end < start else None
     if word == "(" and not _ASIDE.match(text, start):
         return None
-    name = name_ending_at(text, start - text.endswith(" ", 0, start), Context.PROSE)
-    return name or (surname_ending_at(text, start) if word in TITLES else None)
+    end = start - text.endswith(" ", 0, start)
+    if word in TITLES:
+        return name_ending_at(text, end, Context.TITLE) or surname_ending_at(text, start)
+    return name_ending_at(text, end, Context.PROSE)
 
 
 def _start_of(gap: re.Pattern[str], text: str, end: int) -> int:

@@ -47,14 +47,13 @@ _NUMBER_LABEL = re.compile(
 _TO_VALUE = re.compile(rf"{TO_VALUE}(?:(?<=:){HAN}{{2,4}}[ ,:(]{{0,2}}(?=\d{{7}})(?!{DATE}))?")
 _OF_A_RECORD = re.compile(after_any_of(NUMBERED_RECORDS))
 _OF_A_THING = re.compile(rf"{after_any_of(NUMBERS_OF_THINGS)}|(?<=[\d一二三四五六七八九十])")
+_CODE_IN_A_FIELD = re.compile(r" ?: ?(?:[a-z]{1,6}-?\d{2}|\d{3})")
 _CODE = re.compile(
     r"(?:(?:\w字第|[^\W\d_a-z])(?=[a-z]?-?\d{4}))?(?:[a-z]{1,6}[-_ ]?){0,2}\d[a-z\d*]{0,40}+"
     r"(?:[-/_][a-z\d]{1,20}+|\.\d{2,20}+|\(\d\)|"
     rf" (?!{DATE}|\d++(?:[-./:]\d|{UNIT}))\d{{2,12}}+x?|(?<=[ :]\d) \d(?![\d.])){{0,20}}+"
 )
-_PHONE = re.compile(
-    rf"\+?\d(?:(?! {_WRITTEN_DATE}| [\d.]{{1,3}}+{UNIT})[ ()-]{{0,2}}\d){{4,19}}+{_EXTENSION}"
-)
+_PHONE = re.compile(rf"\+?\d(?:(?! {_WRITTEN_DATE}| [\d.]{{1,3}}+{UNIT})[ ()-]{{0,2}}\d){{4,19}}+{_EXTENSION}")
 _ACCOUNT = re.compile(r"[a-z\d][a-z\d_-]{4,30}")
 _LIST_SEPARATOR = re.compile(r" ?[、,;/或及和] ?")
 _NO_CODE = re.compile(rf"{TIMESTAMP}(?!\d)|{_WRITTEN_DATE}|[a-z]*+[\d.-]{{1,6}}+{UNIT}|[a-z]*+\d++\.\d")
@@ -115,7 +114,7 @@ def _value_of(label: re.Match[str]) -> re.Match[str] | None:
         if _OF_A_THING.match(text, label.start()):
             return None
         # 住院号:12 is an id, however short, and so is one that looks like a date.
-        if _OF_A_RECORD.match(text, label.start()):
+        if _OF_A_RECORD.match(text, label.start()) or _CODE_IN_A_FIELD.match(text, label.end()):
             return None if _is_short_quantity(text, start) else _CODE.match(text, start)
     return _long_value(_CODE, text, start)
 

@@ -39,7 +39,7 @@ NEXT_LABEL = any_of(OTHER_LABELS, gap=" ?")
 
 # From a label to its value: 电话(家属):, (姓名)张三, "name": "张三", 姓名:<input value="张三">.
 TO_VALUE = (
-    r'(?: ?\([^()\n\d]{1,8}\)(?= ?:))?[ )"]{0,3}(?P<colon>[:=|]\s{0,4})?[ _("#]{0,12}'
+    r'(?: ?\([^()\n\d]{1,8}\)(?= ?:))?[ )"]{0,3}(?P<colon>[:=|]\s{0,4})?[ _("#-]{0,12}'
     r'(?:(?:<input\b)?[a-z\d ="\'_-]{0,80}?\bvalue=["\']?)?'
 )
 

@@ -19,9 +19,7 @@ _TERM_GOES_ON = re.compile(f"{any_of(AFTER_A_TERM)}|[病征片散](?!{HAN})|{DOS
 _SPOKEN_OF_AS_A_PERSON = re.compile(
     rf"[ ,(]{{0,2}}(?:[男女]性?(?!{HAN})|\d{{1,3}}岁)|{any_of(TITLES)}|本人|家属|[的之]{any_of(RELATIVES)}"
 )
-_INTRODUCED_AS_A_PERSON = re.compile(
-    rf"(?:(?:{any_of(TITLES)}|签名|签字|联系人|患者) ?: ?|{any_of(TITLES)} )\Z"
-)
+_INTRODUCED_AS_A_PERSON = re.compile(rf"(?:(?:{any_of(TITLES)}|签名|签字|联系人|患者) ?: ?|{any_of(TITLES)} )\Z")
 
 _AMBIGUOUS_ID = re.compile(
     rf".{{1,3}}|[1-9]\d{{3}}|[a-z]{{1,4}}[1-9]\d{{0,2}}[a-z]?|{TIMESTAMP}|(?:19|20)\d\d(?:0[1-9]|1[0-2])"
@@ -30,9 +28,7 @@ _INTRODUCED_AS_AN_ID = re.compile(rf"(?:{any_of(BEFORE_AN_ID)}|(?<![a-z])(?:id|n
 _INTRODUCED_AS_A_PATIENT = re.compile(r"(?:患者|患儿|病人|病例)[ :(]{0,2}\Z")
 _RUNS_ON = re.compile(r"[a-z\d]|[./:~-]\d")
 _RUNS_IN = re.compile(r"(?<=[a-z\d])|(?<=\d[./:~^*×-])")
-_MEASURED = re.compile(
-    rf"(?:{any_of(BEFORE_A_READING)}|[<>≤≥]|(?<![a-z])(?!id|no|mrn)[a-z]{{2,}}[\d-]*)[ :=]{{0,2}}\Z"
-)
+_MEASURED = re.compile(rf"(?:{any_of(BEFORE_A_READING)}|[<>≤≥]|(?<![a-z])(?!id|no|mrn)[a-z]{{2,}}[\d-]*)[ :=]{{0,2}}\Z")
 _UNIT = re.compile(UNIT)
 _LONG_ID = 7
 _UNMISTAKABLE_ID = 11
@@ -51,9 +47,7 @@ def find_recurrences(text: str, values: Iterable[str]) -> Iterator[Span]:
         is_identifier = _is_name if _NAME.fullmatch(needle) else _is_id
         found = squeezed.find(needle)
         while found >= 0:
-            positions = positions or [
-                index for index, character in enumerate(text) if character not in _SEPARATORS
-            ]
+            positions = positions or [index for index, character in enumerate(text) if character not in _SEPARATORS]
             start, end = positions[found], positions[found + len(needle) - 1] + 1
             matches = is_identifier(needle, text, start, end)
             if matches:
@@ -104,11 +98,7 @@ def _is_id(value: str, text: str, start: int, end: int) -> bool:
     if _RUNS_IN.match(text, start):
         return False
     if is_ambiguous:
-        return (
-            value[0].isalpha()
-            and _follows(_INTRODUCED_AS_A_PATIENT, text, start)
-            and not _UNIT.match(text, end)
-        )
+        return value[0].isalpha() and _follows(_INTRODUCED_AS_A_PATIENT, text, start) and not _UNIT.match(text, end)
     could_be_reading = value.isdigit() and value[0] != "0"
     return not (could_be_reading and (_UNIT.match(text, end) or _follows(_MEASURED, text, start)))
 

@@ -2,31 +2,30 @@
 
 from etl.masking.wordlists import words
 
-# Followed by 号, these label an id, however short. Any other 号 must have five digits behind it.
+# Followed by 号, these label an id, however short. Any other 号 needs a longer one.
 NUMBERED_RECORDS = words(
-    "住院 门诊 急诊 病案 病历 病例 档案 就诊 登记 流水 挂 体检 病理 标本 样本 条码 条形码 检查 检验 影像 "
-    "放射 超声 b超 ct mr mri 磁共振 x线 x光 片 内镜 胃镜 肠镜 心电图 会诊 申请 报告 处方 单 卡 证 医保 社保 "
-    "保险 保障 护照 患者 病人 id 工 账 帐 患者编 病人编 病理编 标本编 样本编 检查编 文书编 住院编 病历编 "
-    "就诊编 报告编"
+    "留观 冰冻 蜡块 切片 住院 门诊 急诊 病案 病历 病例 档案 就诊 登记 流水 挂 体检 病理 标本 样本 条码 "
+    "条形码 检查 检验 影像 放射 超声 b超 ct mr mri 磁共振 x线 x光 片 内镜 胃镜 肠镜 心电图 会诊 申请 报告 "
+    "处方 单 卡 证 医保 社保 保险 保障 护照 患者 病人 id 工 账 帐 患者编 病人编 病理编 标本编 样本编 检查编 "
+    "文书编 住院编 病历编 就诊编 报告编"
 )
 
 # Followed by 号, these number no person.
-NUMBERS_OF_THINGS = ["信", "型", "批", "符", "序", "床", "代", "货", "文", "括", "称", "大", "小", "中"]
+NUMBERS_OF_THINGS = words("信 型 批 符 序 床 代 货 文 括 称 大 小 中")
 
 # Labels of ids that need no 号.
 NUMBER_LABELS = words(
-    "身份证 证件 护照 医保卡 社保卡 就诊卡 诊疗卡 健康卡 银行卡 通行证 条码 条形码 邮编 邮政编码 个人编码 "
-    "患者编码 id mrn no. no:"
+    "病案编码 住院流水 就诊流水 身份证 证件 护照 医保卡 社保卡 就诊卡 诊疗卡 健康卡 银行卡 通行证 条码 "
+    "条形码 邮编 邮政编码 个人编码 患者编码 id mrn no. no:"
 )
 
-PHONE_LABELS = ["电话", "手机", "座机", "传真", "联系方式", "联系号码", "致电", "拨打", "tel", "phone"]
+PHONE_LABELS = words("电话 手机 座机 传真 联系方式 联系号码 致电 拨打 tel phone")
 
-ACCOUNT_LABELS = ["微信", "qq"]
+ACCOUNT_LABELS = words("微信 qq")
 
 # A number in brackets after one of these is the report's.
 NUMBERED_REPORTS = words(
-    "病理 病检 活检 冰冻 诊断 会诊 报告 结果 检查 示 组化 切片 蜡块 标本 片 ct mr mri 超 超声 镜 平扫 增强 "
-    "造影"
+    "病理 病检 活检 冰冻 诊断 会诊 报告 结果 检查 示 组化 切片 蜡块 标本 片 ct mr mri 超 超声 镜 平扫 增强 造影"
 )
 
 # Where one field runs into the next, these end a name or an address.
@@ -46,7 +45,7 @@ NO_VALUE = words(
 )
 
 # After one of these, even a short id of the row's own is that id.
-BEFORE_AN_ID = ["编号", "编码", "号码", "文书", "病案", "病历"]
+BEFORE_AN_ID = words("编号 编码 号码 文书 病案 病历")
 
 LAYOUT_ATTRIBUTES = words(
     "align bgcolor border cellpadding cellspacing charset class color colspan dir encoding face height lang "

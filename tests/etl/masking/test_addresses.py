@@ -14,6 +14,7 @@ from tests.etl.masking.marked import source_of, starred
         "住址：⟦王家沟⟧联系人：无",
         "工作单位：⟦青山机械厂⟧ 职业：工人",
         "籍贯：⟦河南信阳⟧",
+        "现住址 ⟦广东 省 深圳 市 科苑路8号⟧",
     ],
 )
 def test_labelled_addresses(case):
