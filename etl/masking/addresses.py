@@ -14,7 +14,9 @@ from etl.masking.wordlists.places import (
     EMPLOYERS,
     EMPLOYMENT,
     ESTATES,
+    LABELS_ONLY_WITH_A_COLON,
     LIVES_AT,
+    NEVER_IN_ADDRESSES,
     NO_PLACE,
     ROUTES_IN_THE_BODY,
     STREETS,
@@ -26,7 +28,7 @@ _NUMERAL = r"[a-z\d一二三四五六七八九十百东西南北甲乙附-]"
 _DOOR = rf"(?: ?{_NUMERAL}{{1,8}} ?{any_of([*BUILDINGS, *DOORS])})"
 _FLAT = r"(?: ?[a-z]?\d{1,4}(?:-\d{1,4}){0,3}(?![\d.:/年月日岁余天-]))"
 _PLACE_WORD = any_of([*DISTRICTS, *STREETS, *ESTATES])
-_PLACE = rf"(?:{_CHARACTER}{{1,40}}{_PLACE_WORD}{_DOOR}{{0,6}}{_FLAT}?)"
+_PLACE = rf"(?:(?:(?![{NEVER_IN_ADDRESSES}]){_CHARACTER}){{1,40}}{_PLACE_WORD}{_DOOR}{{0,6}}{_FLAT}?)"
 
 _CUE = re.compile(any_of([*ADDRESS_LABELS, *LIVES_AT, *WORKS_AT], gap=" ?"))
 _TO_VALUE = re.compile(rf"[为是在于]?{TO_VALUE}")
@@ -79,8 +81,8 @@ def _address_after(cue: re.Match[str]) -> re.Match[str] | None:
     gap = _TO_VALUE.match(text, cue.end())
     if not gap or _NOTHING.match(text, gap.end()):
         return None
-    if word == "单位" and not gap["colon"]:
-        return None  # mostly a dose of insulin
+    if word in LABELS_ONLY_WITH_A_COLON and not gap["colon"]:
+        return None
     if word in ADDRESS_LABELS and word != "单位" and (gap["colon"] or gap[0].startswith(" ")):
         return _FIELD.match(text, gap.end())
     place = _EMPLOYER.match(text, gap.end()) if word in WORKS_AT else _HOME.match(text, gap.end())

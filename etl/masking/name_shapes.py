@@ -23,7 +23,7 @@ from etl.masking.wordlists.people import AFTER_A_NAME, RELATIVES, TITLES
 class Context(Enum):
     NAME_FIELD = auto()  # 姓名: holds a name, whatever it looks like
     FORM = auto()  # 主治医师: and …,男,45岁 nearly always do
-    TITLE = auto()  # …主任 and 医师… often do
+    TITLE = auto()  # …主任, 医师… and 其子… often do
     PROSE = auto()  # 患者… mostly does not
 
 
@@ -66,7 +66,7 @@ def _starting(shapes: str) -> re.Pattern[str]:
 
 def _ending(shapes: str) -> re.Pattern[str]:
     return re.compile(
-        f"(?={_ANY_SURNAME}|{_SOUND}){_NO_WORD}{_NO_NAME}"
+        f"(?={_ANY_SURNAME}|{_SOUND})(?!(?<=[主责])任){_NO_WORD}{_NO_NAME}"
         f"(?:{_MINORITY}|{shapes}|(?<!{HAN})(?={_PLAIN_SURNAME}){_SPACED})\\Z"
     )
 
@@ -95,6 +95,9 @@ _LONGEST_NAME = 20
 _LONE_SURNAME = re.compile(f"(?:{_PLAIN_SURNAME}|(?<![^\\W请由经与科])(?![{NEVER_IN_NAMES}]){_SURNAME})\\Z")
 # Brand names look much the same, but come with a dose.
 _STANDING_ALONE = re.compile(f"[ :(/|\\n](?={_COMMON_SURNAME}){_NO_WORD}(?P<name>{_UNFINISHED})(?!{HAN}|\\)?{DOSE})")
+_AFTER_A_PREPOSITION = re.compile(
+    f"[由请经随向与](?={_PLAIN_SURNAME}){_NO_WORD}{_NO_NAME}(?P<name>{_UNFINISHED})(?={_FOLLOWER}|、)"
+)
 
 
 def name_starting_at(text: str, start: int, context: Context) -> Span | None:
@@ -113,5 +116,6 @@ def surname_ending_at(text: str, end: int) -> Span | None:
 
 
 def names_standing_alone(text: str) -> Iterator[Span]:
-    """Names so plain that they need no cue, in a cell, a bracket or a line of their own."""
-    return (name.span("name") for name in _STANDING_ALONE.finditer(text))
+    """Names so plain that they need no cue, in a cell, a bracket or a line of their own, or as in 由张伟陪同."""
+    for pattern in (_STANDING_ALONE, _AFTER_A_PREPOSITION):
+        yield from (name.span("name") for name in pattern.finditer(text))

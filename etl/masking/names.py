@@ -25,6 +25,7 @@ _RELATIVE = any_of(RELATIVES)
 
 _CUE_BEFORE = re.compile(any_of([*NAME_LABELS, *ROLES, *TITLES, *RELATIVES, *BEFORE_A_NAME], gap=" ?"))
 _FORM_LABELS = {*NAME_LABELS, *ROLES, *TITLES}
+_PEOPLE = {*TITLES, *RELATIVES}
 _TO_VALUE = re.compile(rf"[为是叫系,/]?{TO_VALUE}")
 _CELL = re.compile(rf" {HAN}{{2,4}}(?:\s|\Z)")
 
@@ -38,6 +39,7 @@ _ASIDE = re.compile(
 )
 _GAP = re.compile(r"[ ,(/|、;]{0,3}\Z")
 _YEARS_OLD = re.compile(r"[ ,(]{1,2}\d{1,3} ?\Z")
+_HEAD_COUNT = re.compile(r"(?:等?[两二三四\d][名位]| )\Z")
 _LONGEST_GAP = 6
 
 _NEXT_IN_LIST = re.compile(rf" ?(?:{_TITLE}|\([^()\n]{{1,10}}\))?(?: ?[、,;/及和与] ?| )")
@@ -56,7 +58,7 @@ def find_names(text: str) -> Iterator[Span]:
 def _names_after_cues(text: str) -> Iterator[Span]:
     position = 0
     while cue := _CUE_BEFORE.search(text, position):
-        position = cue.end()
+        position = cue.start() + 1  # cues overlap: 第一助手
         name = _name_after(cue)
         while name:
             yield name
@@ -76,7 +78,7 @@ def _name_after(cue: re.Match[str]) -> Span | None:
     elif word in NAME_LABELS or (word in _FORM_LABELS and (gap["colon"] or _CELL.match(text, cue.end()))):
         context = Context.FORM
     else:
-        context = Context.TITLE if word in TITLES else Context.PROSE
+        context = Context.TITLE if word in _PEOPLE else Context.PROSE
     return name_starting_at(text, gap.end(), context)
 
 
@@ -93,7 +95,7 @@ def _name_before(cue: re.Match[str]) -> Span | None:
         return name_ending_at(text, end, Context.PROSE) if end < start else None
     if word == "(" and not _ASIDE.match(text, start):
         return None
-    end = start - text.endswith(" ", 0, start)
+    end = _start_of(_HEAD_COUNT, text, start)
     if word in TITLES:
         return name_ending_at(text, end, Context.TITLE) or surname_ending_at(text, start)
     return name_ending_at(text, end, Context.PROSE)

@@ -4,8 +4,11 @@ from etl.masking.wordlists import words
 
 ADDRESS_LABELS = words(
     "地址 住址 现住 现住址 住所 住地 居住地 现居地 常住地 户籍 户籍地 户口 所在地 籍贯 出生地 工作单位 "
-    "单位名称 工作地点 服务处所 就读学校 单位"
+    "单位名称 工作地点 服务处所 学校 幼儿园 单位"
 )
+
+# 单位 is mostly a dose of insulin.
+LABELS_ONLY_WITH_A_COLON = words("单位 学校 幼儿园")
 
 LIVES_AT = words("家住 现居住 居住 现居 住在 住于 租住 暂住 常住 定居 家在 家位于")
 
@@ -32,6 +35,9 @@ NO_PLACE = words(
     "疫区 牧区 矿区 山区 林区 地区 流行区 高发区 污染区 郊区 市区 城区 农村 城市 城镇 乡村 本市 本省 本地 "
     "当地 原籍 外地 家乡 家里 高原 化工厂 工厂 煤矿"
 )
+
+# Where one of these comes, the sentence has moved on from the address.
+NEVER_IN_ADDRESSES = "的在至到因及并患病症痛咳诊肝肾腹胸疫间"
 
 ROUTES_IN_THE_BODY = words("通路 入路 管路 回路 尿路 旁路 径路 短路 走路 思路 后路 前路 双路 两路 公里 这里 家里 夜里")
 
