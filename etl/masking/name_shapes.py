@@ -22,7 +22,8 @@ from etl.masking.wordlists.people import AFTER_A_NAME, RELATIVES, TITLES
 
 class Context(Enum):
     NAME_FIELD = auto()  # 姓名: holds a name, whatever it looks like
-    FORM = auto()  # 主治医师: and …,男,45岁 nearly always do
+    SIGNATURE = auto()  # 联系人: and 主治医师: hold one, unless it is plainly something else
+    FORM = auto()  # 护士: and …,男,45岁 nearly always do
     TITLE = auto()  # …主任, 医师… and 其子… often do
     PROSE = auto()  # 患者… mostly does not
 
@@ -54,13 +55,17 @@ _IN_FORM = f"{_IN_PROSE}|{_ANY_SURNAME}{_POSSIBLE}{{1,2}}?|{_POSSIBLE}{_USUAL}{{
 # Forms stretch names with spaces: 张 三.
 _SPACED = f"{_ANY_SURNAME} (?!{_FOLLOWER}){_POSSIBLE}(?: ?(?!{_FOLLOWER}){_POSSIBLE})?"
 _UNFINISHED = f"{_COMMON_SURNAME}{_USUAL}{{1,2}}"
-_LATIN = f"(?!{any_of(NO_VALUE)}\\b)[a-z]{{2,20}}+(?:[ ,.'-] ?[a-z]{{1,20}}+(?![\\d:.]| :)){{0,3}}(?![\\d:=])"
+_FILLING_A_FORM = f"{_DOTTED}{_END}|{_MINORITY}|(?:{_SPACED}|{_NO_WORD}(?:{_IN_FORM})){_END}|{_NO_WORD}{_UNFINISHED}"
+_LATIN = (
+    f"(?!{any_of(NO_VALUE)}\\b)[a-z]{{2,20}}+(?:[ ,.'-] ?[a-z]{{1,20}}+(?![\\d:.]| :| no\\.| id\\b)){{0,3}}(?![\\d:=])"
+)
 
 
 def _starting(shapes: str) -> re.Pattern[str]:
     return re.compile(
         f"(?={_ANY_SURNAME}|{_SOUND}){_NO_WORD}{_NO_NAME}"
-        f"(?:{_MINORITY}|(?:{shapes}|(?={_PLAIN_SURNAME}){_SPACED}){_END}|{_UNFINISHED})"
+        f"(?:{_MINORITY}|(?:{shapes}|(?={_PLAIN_SURNAME}){_SPACED}){_END}|{_UNFINISHED}"
+        f"|(?![于曾常]){_SURNAME}{_USUAL}{{2}})"
     )
 
 
@@ -76,10 +81,8 @@ _STARTING_HERE = {
         f"{_NO_NAME}(?:(?:{_DOTTED}|{_MINORITY}|{_SPACED}|{HAN}{{2,6}}?){_END}"
         f"|{_ANY_SURNAME}{_POSSIBLE}{{1,2}}|{_LATIN})"
     ),
-    Context.FORM: re.compile(
-        f"{_NO_NAME}(?:{_DOTTED}{_END}|{_MINORITY}"
-        f"|(?:{_SPACED}|{_NO_WORD}(?:{_IN_FORM})){_END}|{_NO_WORD}{_UNFINISHED})"
-    ),
+    Context.SIGNATURE: re.compile(f"{_NO_NAME}(?:{_FILLING_A_FORM}|{_POSSIBLE}{{2,3}}(?!{HAN}| ?:))"),
+    Context.FORM: re.compile(f"{_NO_NAME}(?:{_FILLING_A_FORM})"),
     Context.TITLE: _starting(_BESIDE_TITLE),
     Context.PROSE: _starting(_IN_PROSE),
 }

@@ -25,6 +25,7 @@ _RELATIVE = any_of(RELATIVES)
 
 _CUE_BEFORE = re.compile(any_of([*NAME_LABELS, *ROLES, *TITLES, *RELATIVES, *BEFORE_A_NAME], gap=" ?"))
 _FORM_LABELS = {*NAME_LABELS, *ROLES, *TITLES}
+_SIGNATURE_LABELS = {*ROLES, *(title for title in TITLES if title.endswith("师"))}
 _PEOPLE = {*TITLES, *RELATIVES}
 _TO_VALUE = re.compile(rf"[为是叫系,/]?{TO_VALUE}")
 _CELL = re.compile(rf" {HAN}{{2,4}}(?:\s|\Z)")
@@ -75,6 +76,8 @@ def _name_after(cue: re.Match[str]) -> Span | None:
     if word in NAME_LABELS and (gap["colon"] or (word == "姓名" and gap[0].isspace())):
         # In <input name="…"> the label is HTML's own.
         context = Context.PROSE if word == "name" and "=" in gap[0] else Context.NAME_FIELD
+    elif word in _SIGNATURE_LABELS and gap["colon"] and "\n" not in gap[0]:
+        context = Context.SIGNATURE
     elif word in NAME_LABELS or (word in _FORM_LABELS and (gap["colon"] or _CELL.match(text, cue.end()))):
         context = Context.FORM
     else:

@@ -20,7 +20,7 @@ WORDLIKE_SURNAMES = (
 
 # Surnames that nearly always do. They count in a form, or beside a title.
 UNLIKELY_SURNAMES = (
-    "况左成单管时应明全边原和平云家满那海支班区都水强国东元阳危山来皮木刀玉银母战过相谈容农官衣闻盘宣滑占索"
+    "茅植初况左成单管时应明全边原和平云家满那海支班区都水强国东元阳危山来皮木刀玉银母战过相谈容农官衣闻盘宣滑占索"
     "权粟师门花封简查代包凤怀籍堵广禄越隆融空养红益公法才朗青台种邦皇铁伦修化蓬松富羊印仰束阴双宰通充鱼慎"
     "终居利刚呼承虎依线竹营生同"
 )

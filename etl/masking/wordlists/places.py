@@ -20,7 +20,7 @@ STREETS = words("路 街 大道 巷 弄 胡同 村 屯 庄 寨 嘎查")
 
 ESTATES = words("小区 社区 花园 家园 园 苑 公寓 大厦 广场 中心城 新城 名城 华庭 公馆 宿舍 家属院 大院 里 湾 府 坊")
 
-BUILDINGS = words("号楼 号院 栋 幢 座 单元 号 弄 巷 组 队 社 期")
+BUILDINGS = words("号楼 号院 栋 幢 座 单元 号 弄 巷 段 组 队 社 期")
 
 DOORS = words("楼 层 室 门 户 房 排")
 
