@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from enum import Enum, auto
 
-from etl.masking.patterns import DOSE, HAN, HAN_RANGES, NAME_DOTS, NEXT_LABEL, Span, any_of
+from etl.masking.patterns import DOSE, HAN, HAN_RANGES, NAME_DOTS, NEXT_LABEL, Span, after_any_of, any_of
 from etl.masking.wordlists.fields import NO_VALUE
 from etl.masking.wordlists.medicine import NAMELIKE_WORDS
 from etl.masking.wordlists.names import (
@@ -17,14 +17,14 @@ from etl.masking.wordlists.names import (
     UNLIKELY_SURNAMES,
     WORDLIKE_SURNAMES,
 )
-from etl.masking.wordlists.people import AFTER_A_NAME, RELATIVES, TITLES
+from etl.masking.wordlists.people import AFTER_A_NAME, PATIENTS, RELATIVES, TITLES
 
 
 class Context(Enum):
     NAME_FIELD = auto()  # 姓名: holds a name, whatever it looks like
     SIGNATURE = auto()  # 联系人: and 主治医师: hold one, unless it is plainly something else
     FORM = auto()  # 护士: and …,男,45岁 nearly always do
-    TITLE = auto()  # …主任, 医师… and 其子… often do
+    TITLE = auto()  # …主任 often does
     PROSE = auto()  # 患者… mostly does not
 
 
@@ -34,7 +34,7 @@ _SURNAME = f"(?:{any_of(COMPOUND_SURNAMES)}|[{PLAIN_SURNAMES}{WORDLIKE_SURNAMES}
 _ANY_SURNAME = f"(?:{_SURNAME}|[{UNLIKELY_SURNAMES}])"
 _USUAL = f"(?:(?!{any_of(TITLES)})[{GIVEN_NAME_CHARACTERS}])"
 _POSSIBLE = f"(?:(?![{NEVER_IN_NAMES}]|{any_of(TITLES)}){HAN})"
-_SOUND = f"[{TRANSLITERATING_CHARACTERS}]"
+_SOUND = f"(?:[{TRANSLITERATING_CHARACTERS}]|(?<=阿)不)"
 _DOT = f" ?[{NAME_DOTS}] ?"
 _TRUE_DOT = _DOT.replace(".", "")
 
@@ -49,24 +49,24 @@ _MINORITY = (
 )
 _DOTTED = f"{_POSSIBLE}{{1,7}}(?:{_TRUE_DOT}{_POSSIBLE}{{1,7}}){{0,2}}{_TRUE_DOT}{_POSSIBLE}{{1,7}}?"
 _IN_PROSE = f"{_PLAIN_SURNAME}(?:[{PLAIN_SURNAMES}]{_USUAL}{{2}}|{_POSSIBLE}{{1,2}}?)|{_SURNAME}{_USUAL}{{1,2}}?"
-_BESIDE_TITLE = f"{_IN_PROSE}|(?!和){_ANY_SURNAME}{_USUAL}{{2}}(?<!科)"
+_WITH_RARE_SURNAMES = f"{_IN_PROSE}|(?!和){_ANY_SURNAME}{_USUAL}{{2}}(?<!科)"
 # No list holds every surname.
 _IN_FORM = f"{_IN_PROSE}|{_ANY_SURNAME}{_POSSIBLE}{{1,2}}?|{_POSSIBLE}{_USUAL}{{1,2}}?|{_SOUND}{{3,7}}?"
 # Forms stretch names with spaces: 张 三.
 _SPACED = f"{_ANY_SURNAME} (?!{_FOLLOWER}){_POSSIBLE}(?: ?(?!{_FOLLOWER}){_POSSIBLE})?"
 _UNFINISHED = f"{_COMMON_SURNAME}{_USUAL}{{1,2}}"
 _FILLING_A_FORM = f"{_DOTTED}{_END}|{_MINORITY}|(?:{_SPACED}|{_NO_WORD}(?:{_IN_FORM})){_END}|{_NO_WORD}{_UNFINISHED}"
+_AFTER_THE_PATIENT = after_any_of(PATIENTS)
 _LATIN = (
     f"(?!{any_of(NO_VALUE)}\\b)[a-z]{{2,20}}+(?:[ ,.'-] ?[a-z]{{1,20}}+(?![\\d:.]| :| no\\.| id\\b)){{0,3}}(?![\\d:=])"
 )
 
 
-def _starting(shapes: str) -> re.Pattern[str]:
-    return re.compile(
-        f"(?={_ANY_SURNAME}|{_SOUND}){_NO_WORD}{_NO_NAME}"
-        f"(?:{_MINORITY}|(?:{shapes}|(?={_PLAIN_SURNAME}){_SPACED}){_END}|{_UNFINISHED}"
-        f"|(?![于曾常]){_SURNAME}{_USUAL}{{2}})"
-    )
+_AFTER_A_CUE = re.compile(
+    f"(?={_ANY_SURNAME}|{_SOUND}){_NO_WORD}{_NO_NAME}"
+    f"(?:{_MINORITY}|(?:{_WITH_RARE_SURNAMES}|(?={_PLAIN_SURNAME}){_SPACED}){_END}|{_UNFINISHED}"
+    f"|(?![于曾]){_SURNAME}{_USUAL}{{2}})"
+)
 
 
 def _ending(shapes: str) -> re.Pattern[str]:
@@ -83,15 +83,15 @@ _STARTING_HERE = {
     ),
     Context.SIGNATURE: re.compile(f"{_NO_NAME}(?:{_FILLING_A_FORM}|{_POSSIBLE}{{2,3}}(?!{HAN}| ?:))"),
     Context.FORM: re.compile(f"{_NO_NAME}(?:{_FILLING_A_FORM})"),
-    Context.TITLE: _starting(_BESIDE_TITLE),
-    Context.PROSE: _starting(_IN_PROSE),
+    Context.PROSE: _AFTER_A_CUE,
 }
 _ENDING_HERE = {
     Context.FORM: re.compile(
-        f"{_NO_NAME}(?:{_MINORITY}|{_NO_WORD}(?:{_BESIDE_TITLE})"
-        f"|(?:(?<!{HAN})|(?<=患[者儿]))(?:{_DOTTED}|{_SPACED}|{_NO_WORD}(?:{_IN_FORM})))\\Z"
+        f"{_NO_NAME}(?:{_MINORITY}|{_NO_WORD}(?:{_WITH_RARE_SURNAMES})"
+        f"|(?:(?<!{HAN})|{_AFTER_THE_PATIENT})(?:{_DOTTED}|{_SPACED}|{_NO_WORD}(?:{_IN_FORM}))"
+        f"|{_AFTER_THE_PATIENT}{_NO_WORD}{_POSSIBLE}{{2,4}})\\Z"
     ),
-    Context.TITLE: _ending(_BESIDE_TITLE),
+    Context.TITLE: _ending(_WITH_RARE_SURNAMES),
     Context.PROSE: _ending(_IN_PROSE),
 }
 _LONGEST_NAME = 20

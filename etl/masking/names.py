@@ -15,6 +15,7 @@ from etl.masking.wordlists.people import (
     BEFORE_A_NAME,
     DEEDS,
     NAME_LABELS,
+    PATIENTS,
     RELATIVES,
     ROLES,
     TITLES,
@@ -23,10 +24,9 @@ from etl.masking.wordlists.people import (
 _TITLE = any_of(TITLES)
 _RELATIVE = any_of(RELATIVES)
 
-_CUE_BEFORE = re.compile(any_of([*NAME_LABELS, *ROLES, *TITLES, *RELATIVES, *BEFORE_A_NAME], gap=" ?"))
+_CUE_BEFORE = re.compile(any_of([*NAME_LABELS, *ROLES, *TITLES, *RELATIVES, *PATIENTS, *BEFORE_A_NAME], gap=" ?"))
 _FORM_LABELS = {*NAME_LABELS, *ROLES, *TITLES}
 _SIGNATURE_LABELS = {*ROLES, *(title for title in TITLES if title.endswith("师"))}
-_PEOPLE = {*TITLES, *RELATIVES}
 _TO_VALUE = re.compile(rf"[为是叫系,/]?{TO_VALUE}")
 _CELL = re.compile(rf" {HAN}{{2,4}}(?:\s|\Z)")
 
@@ -81,7 +81,7 @@ def _name_after(cue: re.Match[str]) -> Span | None:
     elif word in NAME_LABELS or (word in _FORM_LABELS and (gap["colon"] or _CELL.match(text, cue.end()))):
         context = Context.FORM
     else:
-        context = Context.TITLE if word in _PEOPLE else Context.PROSE
+        context = Context.PROSE
     return name_starting_at(text, gap.end(), context)
 
 

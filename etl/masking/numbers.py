@@ -43,8 +43,8 @@ _MARGIN = 12
 _NUMBER_LABEL = re.compile(
     rf"(?:号(?:码|[为是])?|{any_of([*NUMBER_LABELS, *PHONE_LABELS, *ACCOUNT_LABELS])}(?:号码?)?[为是]?)"
 )
-# A phone's owner may stand before it: 电话:张伟 66668888.
-_TO_VALUE = re.compile(rf"{TO_VALUE}(?:(?<=:){HAN}{{2,4}}[ ,:(]{{0,2}}(?=\d{{7}})(?!{DATE}))?")
+_TO_VALUE = re.compile(TO_VALUE)
+_OWNER = re.compile(rf"(?<=:){HAN}{{2,4}}[ ,:(]{{0,2}}")  # 电话:张伟 66668888
 _OF_A_RECORD = re.compile(after_any_of(NUMBERED_RECORDS))
 _OF_A_THING = re.compile(rf"{after_any_of(NUMBERS_OF_THINGS)}|(?<=[\d一二三四五六七八九十])")
 _CODE_IN_A_FIELD = re.compile(r" ?: ?(?:[a-z]{1,6}-?\d{2}|\d{3})")
@@ -57,7 +57,7 @@ _PHONE = re.compile(rf"\+?\d(?:(?! {_WRITTEN_DATE}| [\d.]{{1,3}}+{UNIT})[ ()-]{{
 _ACCOUNT = re.compile(r"[a-z\d][a-z\d_-]{4,30}")
 _LIST_SEPARATOR = re.compile(r" ?[、,;/或及和] ?")
 _NO_CODE = re.compile(rf"{TIMESTAMP}(?!\d)|{_WRITTEN_DATE}|[a-z]*+[\d.-]{{1,6}}+{UNIT}|[a-z]*+\d++\.\d")
-_QUANTITY = re.compile(rf"[\d.]++{UNIT}")
+_QUANTITY = re.compile(rf"[\d.]++{UNIT}(?![\d-])")
 _FEWEST_DIGITS = 5
 
 # 术后病理(201512345)
@@ -107,7 +107,8 @@ def _value_of(label: re.Match[str]) -> re.Match[str] | None:
     gap = _TO_VALUE.match(text, label.end())
     start = gap.end() if gap else label.end()
     if word.startswith(tuple(PHONE_LABELS)):
-        return _long_value(_PHONE, text, start)
+        owner = _OWNER.match(text, start)
+        return _long_value(_PHONE, text, owner.end() if owner else start)
     if word.startswith(tuple(ACCOUNT_LABELS)):
         return _ACCOUNT.match(text, start)
     if word[0] == "号":

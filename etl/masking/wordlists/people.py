@@ -31,11 +31,13 @@ RELATIVES = words(
     "之夫 之妻 之兄 之弟 之姐 之妹"
 )
 
-# Sometimes a name follows these, and more often medicine: 患者黄疸, 麻醉：全麻.
+PATIENTS = words("患者 患儿 病人 病员 产妇 孕妇 伤者 死者 供者 受者 受检者")
+
+# Sometimes a name follows these, and more often medicine: 麻醉：全麻.
 BEFORE_A_NAME = words(
-    "者: 人: 员: 师: 对象: 父: 母: 妻: 夫: 子: 女: 户主 送检 申请 操作 执行 患者 患儿 病人 病员 产妇 孕妇 "
-    "伤者 死者 供者 受者 受检者 本人 名叫 我叫 兹有 兹证明 委托 授权 联系 告知 通知 床 value 记录 报告 主持 "
-    "检验 取材 制片 录入 调配 发药 麻醉 器械 巡回 洗手 值班 交班 接班 尊敬的"
+    "者: 人: 员: 师: 对象: 父: 母: 妻: 夫: 子: 女: 户主 送检 申请 操作 执行 本人 名叫 我叫 兹有 兹证明 委托 "
+    "授权 联系 告知 通知 床 value 记录 报告 主持 检验 取材 制片 录入 调配 发药 麻醉 器械 巡回 洗手 值班 "
+    "交班 接班 尊敬的"
 )
 
 # What only a person does or has.
