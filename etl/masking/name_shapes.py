@@ -47,7 +47,8 @@ _MINORITY = (
     f"{_SOUND}{{2,7}}(?:{_DOT}(?:(?!{_FOLLOWER}){_SOUND}){{1,7}}){{1,3}}"
     f"|{_SOUND}{{0,2}}{any_of(MINORITY_NAME_STEMS)}(?:(?!{_FOLLOWER}){_SOUND}){{0,4}}"
 )
-_DOTTED = f"{_POSSIBLE}{{1,7}}(?:{_TRUE_DOT}{_POSSIBLE}{{1,7}}){{0,2}}{_TRUE_DOT}{_POSSIBLE}{{1,7}}?"
+_SYLLABLE = f"(?:(?={_POSSIBLE}|{_SOUND}).)"
+_DOTTED = f"(?:{_SYLLABLE}{{1,7}}{_TRUE_DOT}){{1,3}}{_SYLLABLE}{{1,7}}?"
 _IN_PROSE = f"{_PLAIN_SURNAME}(?:[{PLAIN_SURNAMES}]{_USUAL}{{2}}|{_POSSIBLE}{{1,2}}?)|{_SURNAME}{_USUAL}{{1,2}}?"
 _WITH_RARE_SURNAMES = f"{_IN_PROSE}|(?!和){_ANY_SURNAME}{_USUAL}{{2}}(?<!科)"
 # No list holds every surname.
@@ -91,7 +92,7 @@ _ENDING_HERE = {
         f"|(?:(?<!{HAN})|{_AFTER_THE_PATIENT})(?:{_DOTTED}|{_SPACED}|{_NO_WORD}(?:{_IN_FORM}))"
         f"|{_AFTER_THE_PATIENT}{_NO_WORD}{_POSSIBLE}{{2,4}})\\Z"
     ),
-    Context.TITLE: _ending(_WITH_RARE_SURNAMES),
+    Context.TITLE: _ending(f"{_WITH_RARE_SURNAMES}|(?<=[请随经由科])(?![和科]){_POSSIBLE}{_USUAL}{{2}}(?<!科)"),
     Context.PROSE: _ending(_IN_PROSE),
 }
 _LONGEST_NAME = 20

@@ -1,7 +1,9 @@
 """Finds values known to be identifiers wherever they recur, except where the same characters are medicine."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterable, Iterator
+from itertools import accumulate
 
 from etl.masking.patterns import DOSE, HAN, NAME_DOTS, TIMESTAMP, UNIT, Span, any_of
 from etl.masking.wordlists.fields import BEFORE_AN_ID, NO_VALUE
@@ -41,14 +43,15 @@ def find_recurrences(text: str, values: Iterable[str]) -> Iterator[Span]:
     needles = {needle for needle in needles if needle.strip("*") and needle not in NO_VALUE}
     if not needles:
         return
-    squeezed = _squeeze(text)
-    positions: list[int] = []
+    pieces = _SEPARATOR.split(text)
+    squeezed = "".join(pieces)
+    separators = list(accumulate(map(len, pieces)))  # where in `squeezed` each one was taken out
     for needle in needles:
         is_identifier = _is_name if _NAME.fullmatch(needle) else _is_id
         found = squeezed.find(needle)
         while found >= 0:
-            positions = positions or [index for index, character in enumerate(text) if character not in _SEPARATORS]
-            start, end = positions[found], positions[found + len(needle) - 1] + 1
+            last = found + len(needle) - 1
+            start, end = found + bisect(separators, found), last + bisect(separators, last) + 1
             matches = is_identifier(needle, text, start, end)
             if matches:
                 yield start, end
@@ -59,12 +62,6 @@ def _parts(value: str) -> list[str]:
     """The value, each of several in one cell (张三、李四), and the given name of 阿依古丽·买买提."""
     parts = [*_SEVERAL_VALUES.split(value), *re.split(f"[{NAME_DOTS}]", value)[:1]]
     return [value, *(part for part in parts if _NAME.fullmatch(part) or len(part) >= _LONG_ID)]
-
-
-def _squeeze(text: str) -> str:
-    for separator in _SEPARATORS:
-        text = text.replace(separator, "")
-    return text
 
 
 def _is_name(name: str, text: str, start: int, end: int) -> bool:

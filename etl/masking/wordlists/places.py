@@ -42,4 +42,4 @@ NEVER_IN_ADDRESSES = "的在至到因及并患病症痛咳诊肝肾腹胸疫间"
 ROUTES_IN_THE_BODY = words("通路 入路 管路 回路 尿路 旁路 径路 短路 走路 思路 后路 前路 双路 两路 公里 这里 家里 夜里")
 
 # An address with no label is read backward as far as one of these.
-BEFORE_A_PLACE = words("于 在 住 居 至 到 往 系 为 是 从 的 址 患者 来自 到达 送回 返回")
+BEFORE_A_PLACE = words("于 在 住 居 至 到 往 系 为 是 从 的 址 患者 来自 到达 后回 送回 返回")
