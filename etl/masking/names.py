@@ -33,7 +33,7 @@ _CELL = re.compile(rf" {HAN}{{2,4}}(?:\s|\Z)")
 _AGE = r"(?:年龄:?)?[\d一二三四五六七八九十]{1,3} ?(?:周?岁|个?月|天|y)"
 _SEXES = ("男", "女", "性别")
 _CUE_AFTER = re.compile(any_of([*TITLES, *DEEDS, *(f"的{relative}" for relative in RELATIVES), *_SEXES, "岁", "("]))
-_SEX_AND_AGE = re.compile(rf"(?:性别 ?:? ?)?[男女](?:性|婴|孩|童)?(?:(?!{HAN})|{_AGE})")
+_SEX_AND_AGE = re.compile(rf"(?:性别 ?:? ?)?[男女](?:性|婴|孩|童)?(?:(?!{HAN}|\*)|{_AGE})")
 _SHORT_RELATIVE = r"[父母子女夫妻兄弟姐妹]{1,2}[),]"
 _ASIDE = re.compile(
     rf"\((?:患者|系|其|之){{0,3}}(?:{_RELATIVE}|{_TITLE}|{_SHORT_RELATIVE}|本人|签|电话|住院号|1\d{{10}})"
