@@ -20,8 +20,8 @@ _FORM_NAMES = "同意书|告知书|告知单|知情同意|志愿书|委托书|�
 _FORM_TYPE = re.compile(_FORM_NAMES)
 # A title, perhaps under the hospital's name; not a sentence such as 已签署手术同意书.
 _FORM_TITLE = re.compile(
-    rf"\s*(?:[^\n,。;:]{{0,30}}\n\s*)?(?![^\n]*(?:签|已|给予|进行))[^\n,。;:]{{0,30}}(?:{_FORM_NAMES})[书单表]?"
-    r"(?:材料|资料|手册)?(?:\([^\n)]{0,20}\)|\))?(?:[\s:]|$)"
+    rf"\s*(?:[^\n,。;:]{{0,30}}(?:院|中心|科)\s+)?(?![^\n]*(?:签|已|给予|进行))[^\n,。;:]{{0,30}}(?:{_FORM_NAMES})[书单表]?"
+    r"(?:材料|资料|手册)?(?:\([^\n)]{0,20}\)|\))?(?:\s|$)"
 )
 _TITLE_REACH = 2000  # HTML may come before it
 

@@ -33,7 +33,7 @@ def discover() -> str:
         if not (settings.inbox or settings.databases):
             raise SettingsError("Set EMRKB_INBOX to the folder that the hospital's dumps arrive in.")
         run = new_run(workspace.private_folder("staging"))
-        stages.discover(workspace, run, [settings.inbox] if settings.inbox else [], count_loaded=False)
+        stages.discover(workspace, run, [settings.inbox] if settings.inbox else [], nightly=True)
         return run.path.name
 
 

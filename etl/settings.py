@@ -13,7 +13,7 @@ from pydantic_settings import BaseSettings, InitSettingsSource, PydanticBaseSett
 from pydantic_settings import SettingsError as UnparsedVariableError
 
 from etl.errors import SettingsError
-from etl.sources import DatabaseSource, DateOrder, ReadOptions
+from etl.sources import DatabaseSource, DateOrder, ReadOptions, SourceError
 
 
 class DatabaseTable(BaseModel):
@@ -26,7 +26,7 @@ class DatabaseTable(BaseModel):
 
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="EMRKB_", extra="forbid")
+    model_config = SettingsConfigDict(env_prefix="EMRKB_", env_ignore_empty=True, extra="forbid")
 
     home: Path = Path("emrkb-data")
     warehouse_url: SecretStr = SecretStr("")  # empty: SQLite in `home`
@@ -50,12 +50,16 @@ class Settings(BaseSettings):
     def load(cls, **flags: Any) -> Self:
         """A flag that is None was not given."""
         try:
-            return cls(**{name: value for name, value in flags.items() if value is not None})
+            settings = cls(**{name: value for name, value in flags.items() if value is not None})
+            _ = settings.read_options
+        except SourceError as error:
+            raise SettingsError(str(error)) from None
         except ValidationError as error:
             problems = (f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}" for problem in error.errors())
             raise SettingsError(f"A setting is wrong. {'; '.join(problems)}.") from None
         except UnparsedVariableError as error:
             raise SettingsError(f"Write the variable as JSON: {error}.") from None
+        return settings
 
     @classmethod
     def settings_customise_sources(
@@ -66,7 +70,9 @@ class Settings(BaseSettings):
         dotenv_settings: PydanticBaseSettingsSource,
         file_secret_settings: PydanticBaseSettingsSource,
     ) -> tuple[PydanticBaseSettingsSource, ...]:
-        return init_settings, env_settings, InitSettingsSource(settings_cls, _read_file())
+        # An empty variable is unset, except that an empty URL overrules the file and asks for the embedded store.
+        embedded = {name: "" for name in ("warehouse_url", "graph_url") if os.getenv(f"EMRKB_{name.upper()}") == ""}
+        return init_settings, env_settings, InitSettingsSource(settings_cls, _read_file() | embedded)
 
     @property
     def read_options(self) -> ReadOptions:

@@ -11,9 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from extraction.errors import ExtractionError
+from extraction.text.wordlists import SECTION_SPELLINGS
 
 ASSERTIONS = ("present", "absent", "possible", "hypothetical", "family")
 BUILT_IN = Path(__file__).with_name("schemas")
+_RESERVED = {"Patient", "Visit", "Projection", "HAD_VISIT", "DENIES", "SUSPECTS", "PLANS", "FAMILY_HISTORY_OF"}
 
 
 @dataclass(frozen=True)
@@ -66,8 +68,13 @@ class Schema:
     def __post_init__(self) -> None:
         named = {name for entity in self.entities.values() for name in entity.contains}
         named |= {name for relation in self.relations.values() for name in (*relation.heads, *relation.tails)}
+        named |= {name for overrides in self.sections.values() for name in overrides}
         if undeclared := named - set(self.entities):
             raise ValueError(f"declare {', '.join(sorted(undeclared))} under [entities]")
+        if taken := {*self.entities, *self.relations} & _RESERVED:
+            raise ValueError(f"{min(taken)} is the graph's own name: choose another")
+        if unknown := self.sections.keys() - SECTION_SPELLINGS.keys():
+            raise ValueError(f"there is no section {min(unknown)}: choose among {', '.join(SECTION_SPELLINGS)}")
 
     @cached_property
     def asserted(self) -> NDArray[np.bool_]:

@@ -2,10 +2,17 @@
 
 import os
 import shutil
+from contextlib import ExitStack
+from itertools import count
 
 import pytest
 from hypothesis import settings
 
+from etl.settings import Settings
+from etl.workspace import Workspace
+from extraction.inference.extractor import Extractor
+from extraction.models.folder import ModelFolder
+from extraction.schema import Schema
 from tests.services import neo4j, postgres
 from tests.services.programs import MissingProgramError
 
@@ -18,11 +25,12 @@ settings.load_profile("repeatable")
 
 @pytest.fixture(scope="session", autouse=True)
 def without_developer_settings():
-    """The developer's EMRKB_* variables may name real stores, which no test must touch."""
+    """The developer's EMRKB_* variables and emrkb.toml may name real stores, which no test must touch."""
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
             if name.upper().startswith("EMRKB_"):
                 patch.delenv(name)
+        patch.setenv("EMRKB_CONFIG", os.devnull)
         yield
 
 
@@ -48,6 +56,37 @@ def neo4j_url(neo4j_server):
     """Community's one database, emptied of nodes. The constraints of earlier tests remain."""
     neo4j.delete_all_nodes(neo4j_server)
     return neo4j_server.url
+
+
+@pytest.fixture(scope="session")
+def schema():
+    return Schema.load("clinical")
+
+
+@pytest.fixture(scope="session")
+def extractor():
+    """The shipped model, on the CPU."""
+    return Extractor.open(ModelFolder.find("clinical"), "cpu")
+
+
+@pytest.fixture
+def new_workspace(tmp_path):
+    """Opens workspaces with the given settings; by default each has embedded stores of its own."""
+    homes = (tmp_path / f"home-{number}" for number in count())
+    with ExitStack() as stack:
+        yield lambda **given: stack.enter_context(
+            Workspace(Settings(**{"home": next(homes), "device": "cpu", **given}))
+        )
+
+
+@pytest.fixture(params=["embedded", "servers"])
+def workspace(request, new_workspace):
+    """Empty stores: first SQLite and Ladybug, then PostgreSQL and Neo4j."""
+    if request.param == "embedded":
+        return new_workspace()
+    return new_workspace(
+        warehouse_url=request.getfixturevalue("postgres_url"), graph_url=request.getfixturevalue("neo4j_url")
+    )
 
 
 def _serve(start):

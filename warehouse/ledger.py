@@ -22,7 +22,7 @@ class Entry:
     location: str
     dumped_at: datetime
     id: int = 0
-    state: Literal["pending", "loaded", "failed"] = "pending"
+    state: Literal["pending", "loaded", "failed", "replaced"] = "pending"
     rows_read: int = 0
     rows_rejected: int = 0
     watermark: datetime | None = None  # for a database: rows updated before this have been read
@@ -59,6 +59,9 @@ def finish(warehouse: Warehouse, entries: Sequence[Entry]) -> None:
         remove_notes(session, session.connection.scalars(left_over).all())
         for column in (rejects.c.source_id, ledger.c.id):
             session.execute(sa.delete(column.table).where(session.among(column, earlier)))
+        # A file that failed has been dealt with once another is read in its place.
+        mended = (ledger.c.state == "failed") & session.among(ledger.c.location, [entry.location for entry in entries])
+        session.execute(sa.update(ledger).where(mended).values(state="replaced"))
         session.upsert(ledger, [asdict(entry) for entry in entries])
 
 

@@ -84,7 +84,7 @@ class SqliteSession(Session):
         self.connection.exec_driver_sql("BEGIN")
 
     def copy(self, table: sa.Table, rows: pa.Table) -> None:
-        columns = [(c.cast(pa.string()) if pa.types.is_timestamp(c.type) else c).to_pylist() for c in rows.columns]
+        columns = [_without_timestamps(column).to_pylist() for column in rows.columns]
         names, places = ", ".join(rows.column_names), ", ".join("?" * len(columns))
         statement = f"INSERT INTO {table.name} ({names}) VALUES ({places})"
         self.connection.connection.cursor().executemany(statement, list(zip(*columns, strict=True)))
@@ -94,3 +94,8 @@ class SqliteSession(Session):
 
     def insert(self, table: sa.Table) -> sqlite.Insert:
         return sqlite.insert(table)
+
+
+def _without_timestamps(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """SQLite keeps times as text: 2026-03-04 07:30:00."""
+    return column.cast(pa.timestamp("s")).cast(pa.string()) if pa.types.is_timestamp(column.type) else column

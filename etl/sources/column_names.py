@@ -48,6 +48,7 @@ FIELD_NAMES = {
         "category",
         "type 类型",
     ),
+    "section": ("section sectionname sectiontitle 章节 章节名称 章节标题 段落名称 段落标题 节点名称 元素名称",),
     "noted_at": (
         "notedat notetime notedatetime recordtime recordedat charttime 记录时间 记录日期时间 記錄時間 jlsj",
         "书写时间 文书时间 病历时间",

@@ -23,7 +23,7 @@ class NoteBuilder:
         self._parsers: dict[str, Callable[[object], Any]] = {
             "text": partial(values.to_text, encoding=options.encoding),
             **dict.fromkeys(("note_id", "replaces", "visit_count", *_PERSONAL_IDS), values.to_id),
-            **dict.fromkeys(("note_type", "department"), values.to_label),
+            **dict.fromkeys(("note_type", "section", "department"), values.to_label),
             **dict.fromkeys(("noted_at", "updated_at"), partial(to_time, options=options)),
             "sex": values.to_sex,
             "age": values.to_age,
@@ -43,6 +43,8 @@ class NoteBuilder:
                 raise SourceError(f"{position}: {self._column(name)} {error}") from None
         if reason := self._fault(fields):
             return BadRow(position, reason)
+        if (section := fields.pop("section", None)) and fields["text"]:
+            fields["text"] = section_line(section, fields["text"])
         identifiers = _identifiers([*map(fields.get, _PERSONAL_IDS), *identifying])
         _settle_patient_and_visit(fields)
         return Note(position, identifiers=identifiers, **fields)

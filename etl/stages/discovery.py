@@ -13,13 +13,15 @@ from warehouse import ledger
 from warehouse.ledger import Entry
 
 
-def discover(workspace: Workspace, run: Staged, paths: Iterable[Path], count_loaded: bool = True) -> None:
-    """With `count_loaded`, the rows of files that are already loaded count as read and unchanged."""
+def discover(workspace: Workspace, run: Staged, paths: Iterable[Path], nightly: bool = False) -> None:
+    """The rows of files already loaded count as unchanged, except in a `nightly` inbox, which may also be empty."""
     settings, plan = workspace.settings, Plan()
     found = sources.discover(paths, exclude=settings.home)
     plan.warnings += [Notice(_printable(path), "not read: its format is unknown") for path in found.unknown]
     sighted: dict[str, Reading] = {}
     everything: list[Source] = [*found.sources, *settings.database_sources]
+    if not everything and not nightly:
+        raise SourceError("there is no file to read in a format that emrkb knows: see docs/input.md")
     for source in everything:
         path = str(source.path.absolute()) if isinstance(source, FileSource) else None
         location = _printable(path or source.location)
@@ -38,7 +40,7 @@ def discover(workspace: Workspace, run: Staged, paths: Iterable[Path], count_loa
             plan.readings.append(replace(reading, entry=replace(entry, dumped_at=reading.entry.dumped_at)))
         elif entry.state != "loaded":
             plan.readings.append(replace(reading, entry=entry))
-        elif count_loaded:
+        elif not nightly:
             plan.count_again(entry, reading.copies)
     plan.save(run, "discovered")
 

@@ -14,6 +14,10 @@ from extraction.schema import ASSERTIONS, Schema
 from extraction.text.sections import SECTIONS
 
 
+# A heading cannot undo a denial, or the naming of a relative.
+_OVERRULED = [ASSERTIONS.index(name) for name in ("present", "possible", "hypothetical")]
+
+
 class Findings(NamedTuple):
     """Both tables are in reading order; `head` and `tail` are row numbers in `entities`.
 
@@ -112,8 +116,7 @@ def _assertions_by_section(schema: Schema) -> Ints:
     final = np.tile(np.arange(len(ASSERTIONS)), (len(SECTIONS), len(schema.entities), 1))
     for section, overrides in schema.sections.items():
         for name, assertion in overrides.items():
-            present = SECTIONS.index(section), list(schema.entities).index(name), ASSERTIONS.index("present")
-            final[present] = ASSERTIONS.index(assertion)
+            final[SECTIONS.index(section), [*schema.entities].index(name), _OVERRULED] = ASSERTIONS.index(assertion)
     final[:, ~schema.asserted] = len(ASSERTIONS)
     return final
 

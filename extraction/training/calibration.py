@@ -79,7 +79,8 @@ def _threshold(scores: Floats, right: Floats) -> float:
     """The lowest score from which both the observed and the expected precision reach the target."""
     order = np.argsort(-scores)
     precision = np.minimum(np.cumsum(right[order]), np.cumsum(scores[order])) / np.arange(1, len(order) + 1)
-    passing = scores[order][precision >= TARGET_PRECISION]
+    last_of_its_score = np.diff(scores[order], append=-1) != 0
+    passing = scores[order][(precision >= TARGET_PRECISION) & last_of_its_score]
     if len(passing) == 0:
         return TARGET_PRECISION
     return 0.5 if precision[-1] >= TARGET_PRECISION else round(max(float(passing.min()), 0.5), 3)

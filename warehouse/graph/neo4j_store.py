@@ -56,7 +56,7 @@ class Neo4jStore:
             return Mark(*marked) if marked else None
 
     def catch_up(self, projection: Projection) -> None:
-        reached = self.mark() or self._claim(projection.mark.warehouse)
+        reached = self.mark() or self._claim(projection)
         if reached.warehouse != projection.mark.warehouse or reached.revision > projection.mark.revision:
             raise StoreError(
                 f"{self} shows another warehouse, or a later state of this one. "
@@ -73,11 +73,12 @@ class Neo4jStore:
                 f"MATCH (p:{PROJECTION}) SET p.revision = $revision", revision=projection.mark.revision
             ).consume()
 
-    def _claim(self, warehouse: int) -> Mark:
+    def _claim(self, projection: Projection) -> Mark:
+        warehouse, labels = projection.mark.warehouse, map(quoted, (PATIENT, VISIT, *projection.schema.labels))
         with self._session() as session:
-            if session.run(f"MATCH (n:{PATIENT}|{VISIT}) RETURN n LIMIT 1").single():
+            if session.run(f"MATCH (n:{'|'.join(labels)}) RETURN n LIMIT 1").single():
                 raise StoreError(
-                    f"{self} holds patients or visits that emrkb did not write. Give it an empty database."
+                    f"{self} holds nodes with our labels that emrkb did not write. Give it an empty database."
                 )
             session.run(f"CREATE (:{PROJECTION} {{warehouse: $warehouse, revision: 0}})", warehouse=warehouse).consume()
         return Mark(warehouse, 0)

@@ -1,0 +1,66 @@
+"""The tuned peer: a BERT that only tags, on sorted batches. ONNX Runtime int8 on a CPU, bfloat16 on a GPU."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import onnxruntime
+import torch
+import transformers
+
+from extraction.models.export import export_int8
+from extraction.text.sentences import split_notes
+
+TAGS = 29  # B and I for each of 14 types, and O
+BATCH_SIZE = {"cpu": 8, "cuda": 256}
+Tag = Callable[[np.ndarray, np.ndarray], np.ndarray]
+
+
+class Tagger(torch.nn.Module):
+    """The head's weights are random, which costs the same as trained ones."""
+
+    def __init__(self, base: str) -> None:
+        super().__init__()
+        self.bert = transformers.AutoModelForTokenClassification.from_pretrained(base, num_labels=TAGS)
+
+    def forward(self, ids: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
+        return self.bert(input_ids=ids, attention_mask=mask).logits.argmax(dim=-1)
+
+
+def characters_per_second(notes: list[str], characters: int, base: str, device: str) -> float:
+    """On a random sample of the notes, or on a GPU all of them. Start-up and splitting are not counted."""
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    sample = Random(0).sample(notes, len(notes))
+    if device == "cpu":
+        sample = sample[: int(np.searchsorted(np.cumsum([*map(len, sample)]), characters)) + 1]
+    sentences = sorted(split_notes(sample)["text"].to_pylist(), key=len)
+    batches = [sentences[start : start + BATCH_SIZE[device]] for start in range(0, len(sentences), BATCH_SIZE[device])]
+    tokenizer = transformers.AutoTokenizer.from_pretrained(base)
+    tag = (_on_cpu if device == "cpu" else _on_gpu)(Tagger(base).eval())
+
+    def run(batch: list[str]) -> None:
+        encoded = tokenizer(batch, padding=True, return_tensors="np")
+        tag(encoded["input_ids"], encoded["attention_mask"])
+
+    run(batches[-1])
+    started = time.perf_counter()
+    for batch in batches:
+        run(batch)
+    return sum(map(len, sample)) / (time.perf_counter() - started)
+
+
+def _on_cpu(tagger: Tagger) -> Tag:
+    ids, mask = torch.ones((2, 8), dtype=torch.long), torch.ones((2, 8), dtype=torch.long).tril(6)
+    with TemporaryDirectory() as scratch:
+        export_int8(tagger, {"ids": ids, "mask": mask}, ["tags"], Path(scratch, "peer.onnx"), free_axes=(0, 1))
+        session = onnxruntime.InferenceSession(Path(scratch, "peer.onnx"), providers=["CPUExecutionProvider"])
+    return lambda ids, mask: session.run(None, {"ids": ids, "mask": mask})[0]
+
+
+def _on_gpu(tagger: Tagger) -> Tag:
+    tagger.to("cuda", torch.bfloat16).requires_grad_(False)
+    return lambda ids, mask: tagger(torch.from_numpy(ids).cuda(), torch.from_numpy(mask).cuda()).cpu().numpy()

@@ -1,0 +1,123 @@
+import csv
+import io
+import json
+import sys
+
+import pytest
+from rich.cells import cell_len
+
+from emrkb.cli import main
+from extraction.markup import parse_markup
+from tests.etl.sources.forms import write
+from tests.stores import dump, note
+
+
+@pytest.fixture
+def emrkb(tmp_path, monkeypatch, capsys):
+    """Runs the command in an empty folder, and returns its stdout and stderr."""
+    monkeypatch.chdir(tmp_path)
+
+    def call(*arguments, code=0):
+        monkeypatch.setattr(sys, "argv", ["emrkb", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        output = capsys.readouterr()
+        assert ended.value.code == code, output.err
+        return output
+
+    return call
+
+
+def json_lines(output):
+    return [json.loads(line) for line in output.out.splitlines()]
+
+
+def test_run_then_ask(emrkb, tmp_path):
+    path = dump(tmp_path / "notes.jsonl", note("1", "诊为高血压，予氨氯地平。"), note("2", "=1+1 [red]\x1b[2J"))
+    (summary,) = json_lines(emrkb("run", path, "--json"))
+    assert (summary["notes_read"], summary["notes_loaded"], summary["entities"], summary["relations"]) == (2, 2, 2, 1)
+
+    answer = emrkb("cypher", "MATCH (d)-[:TREATED_WITH]->(m) RETURN d.name AS d, m.name AS m", "--format", "jsonl")
+    assert json_lines(answer) == [{"d": "高血压", "m": "氨氯地平"}]
+    assert "Ladybug" in answer.err
+
+    table = emrkb("sql", "SELECT text, id FROM notes").out
+    assert len({cell_len(line) for line in table.splitlines()}) == 1
+    assert "=1+1 [red]\ufffd[2J" in table
+    _, cell = csv.reader(io.StringIO(emrkb("sql", "SELECT text, -1 FROM notes WHERE id = 2", "--format", "csv").out))
+    assert cell == ["'=1+1 [red]\x1b[2J", "-1"]
+
+    (status,) = json_lines(emrkb("status", "--json"))
+    assert (status["notes"], status["triples"], status["graph_state"]) == (2, 1, "up to date")
+    assert "Rebuilt" in emrkb("rebuild-graph").err
+    assert "read-only" in emrkb("sql", "DELETE FROM notes", code=1).err
+
+
+def test_extract_keeps_order_and_neither_masks_nor_stores(emrkb, tmp_path):
+    second = dump(tmp_path / "a.jsonl", note("n2", "电话13812345678，头痛。"))
+    first = write(tmp_path / "b.txt", "无发热。")
+    records = json_lines(emrkb("extract", first, second))
+    assert [record["text"] for record in records] == ["无发热。", "电话13812345678，头痛。"]
+    assert records[1]["id"] == "n2"
+    assert records[0]["entities"][0] | {"score": 1} == {
+        "start": 1,
+        "end": 3,
+        "type": "Symptom",
+        "text": "发热",
+        "assertion": "absent",
+        "score": 1,
+    }
+    assert json_lines(emrkb("extract", "--text", "无发热。"))[0]["entities"] == records[0]["entities"]
+    assert not (tmp_path / "emrkb-data").exists()
+
+
+def test_a_dry_run_shows_the_mapping_and_stores_nothing(emrkb, tmp_path):
+    path = write(tmp_path / "病历.csv", "病案号,记录时间,描述\n00123,2026/3/4 7:30,头痛3天\n".encode("gb18030"))
+    assert "--column text=" in emrkb("run", path, "--dry-run", code=1).err
+    shown = emrkb("run", path, "--dry-run", "--column", "text=描述").out
+    assert all(part in shown for part in ("patient_id", "病案号", "00123", "2026-03-04 07:30:00", "头痛3天"))
+    assert not (tmp_path / "emrkb-data").exists()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code", "cause"),
+    [
+        (["run"], 2, "name a file"),
+        (["run", "missing.csv"], 2, "does not exist"),
+        (["run", ".", "--column", "text"], 2, "--column"),
+        (["run", ".", "--column", "colour=x"], 2, "colour"),
+        (["run", ".", "--model", "nowhere"], 1, "is no model"),
+        (["run", "."], 1, "no file"),
+        (["extract"], 2, "--text"),
+        (["extract", "--text", "头痛", "--device", "cuda:99"], 1, "cuda:99"),
+        (["sql", "SELECT 1"], 1, "no knowledge base"),
+        (["cypher", "RETURN 1"], 1, "no knowledge base"),
+    ],
+)
+def test_mistakes_get_a_message_and_an_exit_code(emrkb, arguments, code, cause):
+    output = emrkb(*arguments, code=code)
+    assert cause in output.err
+    assert output.out == ""
+
+
+def test_a_failed_file_is_named_by_run_and_status(emrkb, tmp_path):
+    path = write(tmp_path / "broken.xlsx", b"PK")
+    assert "broken.xlsx" in emrkb("run", path, code=1).err
+    assert "broken.xlsx" in emrkb("status").out
+
+
+@pytest.mark.filterwarnings("ignore:Initializing zero-element")
+def test_a_model_with_its_own_schema_is_trained_scored_and_run(emrkb, tmp_path, schema):
+    own = write(tmp_path / "herbs.toml", 'name = "herbs"\n[entities]\n"草药" = { edge = "TOOK_HERB" }')
+    record = parse_markup("方用{M|柴胡}、{M|白术}。", schema)
+    record["entities"] = [{"start": e["start"], "end": e["end"], "type": "草药"} for e in record["entities"]]
+    labels = dump(tmp_path / "labels.jsonl", *[record] * 20)
+    settings = "--schema", own, "--base", "none", "--layers", 1, "--epochs", 2, "--batch-tokens", 32
+    assert "Epoch 2" in emrkb("train", "joint", "--train", labels, labels, "--dev", labels, "--out", "m", *settings).err
+
+    (scores,) = json_lines(emrkb("evaluate", labels, "--model", "m", "--json"))
+    assert scores["entities"]["f1"] == 100
+    assert "草药" in emrkb("evaluate", labels, "--model", "m").out
+    emrkb("run", labels, "--model", "m")
+    answer = emrkb("cypher", "MATCH (:Visit)-[:TOOK_HERB]->(h:草药) RETURN count(h) AS n", "--format", "jsonl")
+    assert json_lines(answer) == [{"n": 2}]

@@ -1,0 +1,98 @@
+import pytest
+import sqlalchemy as sa
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from tests.services import neo4j
+from tests.services.server import free_port
+from tests.stores import cypher, dump, graph_facts, note, run, sql, texts
+from warehouse.database import Warehouse
+from warehouse.errors import StoreError, StoreUnavailableError
+from warehouse.graph.store import update_graph
+from warehouse.migrations import VERSION_TABLE
+from warehouse.tables import metadata
+
+
+@pytest.fixture
+def notes(tmp_path):
+    return dump(tmp_path / "notes.jsonl", note("1", "诊为高血压，予氨氯地平。"))
+
+
+def test_the_migrations_build_the_declared_tables(workspace):
+    with workspace.warehouse.reading() as session:
+        context = MigrationContext.configure(session.connection, opts={"version_table": VERSION_TABLE})
+        assert compare_metadata(context, metadata) == []
+
+
+def test_a_newer_warehouse_is_refused(workspace, new_workspace):
+    with workspace.warehouse.writing() as session:
+        session.execute(sa.text(f"UPDATE {VERSION_TABLE} SET version_num = '9999'"))
+    with pytest.raises(StoreError, match="newer emrkb"):
+        _ = new_workspace(**dict(workspace.settings)).warehouse
+
+
+def test_queries_cannot_write(workspace, notes, tmp_path):
+    run(workspace, notes)
+    before = texts(workspace), graph_facts(workspace)
+    for query in [
+        "DELETE FROM notes",
+        "DELETE FROM notes RETURNING id",
+        "DROP TABLE notes",
+        "SELECT 1; COMMIT; DELETE FROM notes",
+        "WITH gone AS (DELETE FROM notes RETURNING id) SELECT * FROM gone",
+        f"VACUUM INTO '{tmp_path}/copy'",
+    ]:
+        with pytest.raises(StoreError):
+            sql(workspace, query)
+    for query in [
+        "MATCH (n) DETACH DELETE n",
+        "MATCH (n:Disease) SET n.name = 'x' RETURN n",
+        f"RETURN 1; COPY (MATCH (n:Disease) RETURN n.name) TO '{tmp_path}/copy.csv'",
+    ]:
+        with pytest.raises(StoreError):
+            cypher(workspace, query)
+    assert (texts(workspace), graph_facts(workspace)) == before
+    assert list(tmp_path.glob("copy*")) == []
+    assert sql(workspace, "SELECT count(*) FROM notes WHERE text LIKE '%;:x%';") == [(0,)]
+    assert cypher(workspace, "// a comment\nRETURN 'a; DELETE';") == [("a; DELETE",)]
+
+
+def test_a_store_that_is_down_is_a_passing_fault_and_keeps_its_password(new_workspace, notes):
+    with pytest.raises(StoreUnavailableError) as raised:
+        Warehouse(f"postgresql://user:secret@127.0.0.1:{free_port()}/emrkb")
+    assert "secret" not in str(raised.value)
+    with pytest.raises(StoreUnavailableError) as raised:
+        run(new_workspace(graph_url=f"neo4j://user:secret@127.0.0.1:{free_port()}"), notes)
+    assert "secret" not in str(raised.value)
+
+
+def test_the_graph_catches_up_with_a_load_that_it_missed(new_workspace, notes, neo4j_url):
+    cut_off = new_workspace(graph_url=f"neo4j://127.0.0.1:{free_port()}")
+    with pytest.raises(StoreUnavailableError):
+        run(cut_off, notes)
+    workspace = new_workspace(home=cut_off.settings.home, graph_url=neo4j_url)
+    assert run(workspace, notes) == {"notes_read": 1, "notes_unchanged": 1}
+    assert cypher(workspace, "MATCH (d:Disease) RETURN d.name") == [("高血压",)]
+
+
+def test_another_warehouses_graph_is_refused_until_rebuilt(new_workspace, notes, neo4j_url, tmp_path):
+    run(new_workspace(graph_url=neo4j_url), notes)
+    with neo4j.connect(neo4j_url) as driver:
+        driver.execute_query("CREATE (:Bookmark)")
+    other = new_workspace(graph_url=neo4j_url)
+    with pytest.raises(StoreError, match="another warehouse"):
+        run(other, dump(tmp_path / "other.jsonl", note("1", "诊为肺炎。")))
+    update_graph(other.graph, other.warehouse, rebuild=True)
+    assert cypher(other, "MATCH (d:Disease) RETURN d.name") == [("肺炎",)]
+    assert cypher(other, "MATCH (b:Bookmark) RETURN count(b)") == [(1,)]
+
+
+def test_a_graph_that_someone_else_filled_is_left_alone(new_workspace, notes, neo4j_url):
+    with neo4j.connect(neo4j_url) as driver:
+        driver.execute_query("CREATE (:Disease {name: '高血压', source: 'textbook'})")
+    workspace = new_workspace(graph_url=neo4j_url)
+    with pytest.raises(StoreError, match="did not write"):
+        run(workspace, notes)
+    with pytest.raises(StoreError, match="did not write"):
+        update_graph(workspace.graph, workspace.warehouse, rebuild=True)
+    assert cypher(workspace, "MATCH (n) RETURN n.source") == [("textbook",)]
