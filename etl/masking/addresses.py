@@ -25,7 +25,7 @@ from etl.masking.wordlists.places import (
 
 _CHARACTER = rf"(?:(?!{NEXT_LABEL} ?:)[{HAN_RANGES}a-z\d#·-])"
 _NUMERAL = r"[a-z\d一二三四五六七八九十百东西南北甲乙附-]"
-_DOOR = rf"(?: ?{_NUMERAL}{{1,8}} ?{any_of([*BUILDINGS, *DOORS])})"
+_DOOR = rf"(?: ?{_NUMERAL}{{1,8}} ?{any_of([*BUILDINGS, *DOORS])}|(?<=[村屯]){HAN}{{1,4}}[组队])"
 _FLAT = r"(?: ?[a-z]?\d{1,4}(?:-\d{1,4}){0,3}(?![\d.:/年月日岁余天-]))"
 _PLACE_WORD = any_of([*DISTRICTS, *STREETS, *ESTATES])
 _PLACE = rf"(?:(?:(?![{NEVER_IN_ADDRESSES}]){_CHARACTER}){{1,40}}{_PLACE_WORD}{_DOOR}{{0,6}}{_FLAT}?)"

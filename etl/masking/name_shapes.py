@@ -97,6 +97,7 @@ _ENDING_HERE = {
 }
 _LONGEST_NAME = 20
 _LONE_SURNAME = re.compile(f"(?:{_PLAIN_SURNAME}|(?<![^\\W请由经与科])(?![{NEVER_IN_NAMES}]){_SURNAME})\\Z")
+_HONOURED_SURNAME = re.compile(f"(?![{NEVER_IN_NAMES}老]){_ANY_SURNAME}\\Z")
 # Brand names look much the same, but come with a dose.
 _STANDING_ALONE = re.compile(f"[ :(/|\\n](?={_COMMON_SURNAME}){_NO_WORD}(?P<name>{_UNFINISHED})(?!{HAN}|\\)?{DOSE})")
 _AFTER_A_PREPOSITION = re.compile(
@@ -114,8 +115,8 @@ def name_ending_at(text: str, end: int, context: Context) -> Span | None:
     return name.span() if name else None
 
 
-def surname_ending_at(text: str, end: int) -> Span | None:
-    surname = _LONE_SURNAME.search(text, max(end - 2, 0), end)
+def surname_ending_at(text: str, end: int, honoured: bool) -> Span | None:
+    surname = (_HONOURED_SURNAME if honoured else _LONE_SURNAME).search(text, max(end - 2, 0), end)
     return surname.span() if surname else None
 
 

@@ -14,6 +14,7 @@ from etl.masking.patterns import HAN, TO_VALUE, Span, any_of
 from etl.masking.wordlists.people import (
     BEFORE_A_NAME,
     DEEDS,
+    HONORIFICS,
     NAME_LABELS,
     PATIENTS,
     RELATIVES,
@@ -100,7 +101,7 @@ def _name_before(cue: re.Match[str]) -> Span | None:
         return None
     end = _start_of(_HEAD_COUNT, text, start)
     if word in TITLES:
-        return name_ending_at(text, end, Context.TITLE) or surname_ending_at(text, start)
+        return name_ending_at(text, end, Context.TITLE) or surname_ending_at(text, start, word in HONORIFICS)
     return name_ending_at(text, end, Context.PROSE)
 
 
