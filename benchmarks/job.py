@@ -45,13 +45,11 @@ def time_stages(dump: Path, device: str) -> dict[str, float]:
     with Workspace(settings) as workspace, own_run(workspace.private_folder("staging")) as run:
         _ = workspace.extractor, workspace.warehouse, workspace.graph
         timed("read", stages.discover, run, [dump])
-        for number in range(len(timed("read", stages.ingest, run))):
-            timed("mask, clean and split", stages.prepare, run.shard(number))
-            timed("extract", stages.extract, run.shard(number))
-            timed("validate", stages.validate, run.shard(number))
-            timed("load the warehouse", stages.load_warehouse, run.shard(number))
-        timed("load the warehouse", stages.close, run)
-        timed("load the graph", stages.load_graph)
+        for number in range(timed("read", stages.ingest, run)):
+            for name, stage in stages.LOADING.items():
+                timed(name.replace("_", " "), stage, run.shard(number))
+        timed("load warehouse", stages.close, run)
+        timed("load graph", stages.load_graph)
     return dict(seconds)
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from emrkb.commands import extract, models, query, run
+from emrkb.commands import extract, models, query, run, upkeep
 from emrkb.commands.options import ManyValuedCommand
 from emrkb.terminal import complain
 
@@ -21,8 +21,12 @@ app.command()(run.run)
 app.command()(extract.extract)
 app.command()(query.sql)
 app.command()(query.cypher)
-app.command()(query.status)
-app.command()(run.rebuild_graph)
+app.command()(upkeep.status)
+app.command()(upkeep.verify)
+app.command()(upkeep.forget)
+app.command()(run.reprocess)
+app.command()(upkeep.rebuild_graph)
+app.command()(upkeep.export_graph)
 app.command(cls=ManyValuedCommand)(models.train)
 app.command()(models.evaluate)
 

@@ -2,89 +2,99 @@
 
 import logging
 import math
-from collections.abc import Callable
+from datetime import date
+from pathlib import Path
 from typing import TypedDict
 
 from etl import stages
 from etl.errors import RunError, SettingsError
-from etl.plan import Notice
-from etl.settings import Settings
-from etl.staging import Staged, new_run
+from etl.plan import Notice, Plan
+from etl.staging import new_run
 from etl.workspace import Workspace
+from warehouse.errors import StoreUnavailableError
 
 log = logging.getLogger(__name__)
 
+# Worth another try: a store or a disk that is away, or full.
+TRANSIENT = (StoreUnavailableError, OSError)
 # A task costs a second or two to start, and Airflow maps over at most 1,024 items.
-MIN_SHARDS_PER_TASK, MAX_TASKS = 8, 256
+MIN_SHARDS_PER_TASK, MAX_TASKS = 8, 1000
 
 
 class Bundle(TypedDict):
     """The shards that one mapped task works on."""
 
     run: str
+    kind: str
     start: int
     stop: int
 
 
-def discover() -> str:
-    """Returns the name of the run's staging folder."""
-    with _workspace() as workspace:
-        settings = workspace.settings
-        if not (settings.inbox or settings.databases):
-            raise SettingsError("Set EMRKB_INBOX to the folder that the hospital's dumps arrive in.")
-        run = new_run(workspace.private_folder("staging"))
-        stages.discover(workspace, run, [settings.inbox] if settings.inbox else [], nightly=True)
-        return run.path.name
+def discover_nightly(workspace: Workspace) -> str:
+    """Returns the name of the run's staging folder, as the other beginnings do."""
+    settings, run = workspace.settings, new_run(workspace.shared_staging)
+    stages.discover(workspace, run, [] if settings.databases and not settings.inbox else [_inbox(workspace)], "nightly")
+    return run.name
 
 
-def ingest(run: str) -> list[Bundle]:
-    with _workspace() as workspace:
-        shards = len(stages.ingest(workspace, _staged(workspace, run)))
+def discover_archive(workspace: Workspace, path: str | None, since: str | None, until: str | None) -> str:
+    """Without a path, in the inbox."""
+    run = new_run(workspace.shared_staging)
+    first, last = (date.fromisoformat(day) if day else None for day in (since, until))
+    stages.discover(workspace, run, [Path(path) if path else _inbox(workspace)], "backfill", first, last)
+    return run.name
+
+
+def select_outdated(workspace: Workspace) -> str:
+    run = new_run(workspace.shared_staging)
+    stages.select_outdated(workspace, run)
+    return run.name
+
+
+def ingest(workspace: Workspace, run: str) -> str:
+    stages.ingest(workspace, workspace.shared_staging / run)
+    return run
+
+
+def bundles(workspace: Workspace, run: str, kind: str) -> list[Bundle]:
+    """None, if the run is of another kind."""
+    plan = Plan.load(workspace.shared_staging / run, "ingested")
+    shards = plan.shards if plan.kind == kind else 0
     step = max(MIN_SHARDS_PER_TASK, math.ceil(shards / MAX_TASKS))
-    return [Bundle(run=run, start=start, stop=min(start + step, shards)) for start in range(0, shards, step)]
+    return [Bundle(run=run, kind=kind, start=first, stop=min(first + step, shards)) for first in range(0, shards, step)]
 
 
-def on_shards(stage_name: str, bundle: Bundle) -> Bundle:
-    stage: Callable[[Workspace, Staged], None] = getattr(stages, stage_name)
-    with _workspace() as workspace:
-        for number in range(bundle["start"], bundle["stop"]):
-            shard = _staged(workspace, bundle["run"]).shard(number)
-            if not shard.has_json("loaded"):
-                stage(workspace, shard)
+def on_shards(workspace: Workspace, step: str, bundle: Bundle) -> Bundle:
+    stage = (stages.REPROCESSING if bundle["kind"] == "reprocess" else stages.LOADING)[step]
+    for number in range(bundle["start"], bundle["stop"]):
+        shard = (workspace.shared_staging / bundle["run"]).shard(number)
+        if not shard.has_json(step):  # a retry takes up where the last try stopped
+            stage(workspace, shard)
+            shard.write_json(step, "done")
     return bundle
 
 
-def close(run: str) -> dict[str, object]:
-    with _workspace() as workspace:
-        staged = _staged(workspace, run)
-        summary = stages.close(workspace, staged)
-        staged.remove()
+def close(workspace: Workspace, run: str) -> dict[str, object]:
+    summary = stages.close(workspace, workspace.shared_staging / run)
     for warning in summary.warnings:
-        log.warning("%s", _anonymous(warning))
+        log.warning("%s", warning.anonymous())
     log.info("Summary: %s", summary.counts)
-    return {**summary.counts, "failures": [*map(_anonymous, summary.failures)]}
+    return {**summary.counts, "failures": [*map(Notice.anonymous, summary.failures)]}
 
 
-def load_graph() -> None:
-    with _workspace() as workspace:
+def load_graph(workspace: Workspace) -> None:
+    if workspace.settings.load_graph:
         stages.load_graph(workspace)
 
 
-def check(summary: dict[str, list[str]]) -> None:
+def conclude(workspace: Workspace, run: str, summary: dict[str, list[str]]) -> None:
     """Fails the run if a source failed, once the others have reached both stores."""
+    (workspace.shared_staging / run).remove()
     if failures := summary["failures"]:
         raise RunError("\n".join([*failures, "`emrkb status` names the files."]))
 
 
-def _workspace() -> Workspace:
-    return Workspace(Settings.load())
-
-
-def _staged(workspace: Workspace, run: str) -> Staged:
-    return Staged(workspace.private_folder("staging") / run)
-
-
-def _anonymous(notice: Notice) -> str:
-    if notice.source_id:
-        return f"Source {notice.source_id}: {notice.message}"
-    return f"A file: {notice.message}" if notice.location else notice.message
+def _inbox(workspace: Workspace) -> Path:
+    if not workspace.settings.inbox:
+        raise SettingsError("Set EMRKB_INBOX to the folder that the hospital's dumps arrive in.")
+    return workspace.settings.inbox

@@ -33,9 +33,17 @@ class Settings(BaseSettings):
     graph_url: SecretStr = SecretStr("")  # empty: Ladybug in `home`
     model: str = "clinical"
     device: str = "auto"
+    load_graph: bool = True
+
     inbox: Path | None = None
     databases: list[DatabaseTable] = Field(default_factory=list)
     schedule: str = "0 2 * * *"
+    settle_seconds: float = Field(15, ge=0)
+    retry_seconds: float = Field(300, ge=0)
+    staging: SecretStr = SecretStr("")  # empty: in `home`
+    parallel_tasks: int = Field(2, ge=1)
+    inference_pool: str = "default_pool"
+    inference_queue: str = "default"
 
     system: str = "default"
     timezone: str = "Asia/Shanghai"

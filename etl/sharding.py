@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from etl.sources import Note
 from etl.staging import Staged
-from warehouse.ledger import Entry
+from warehouse.ledger import TEXT_HASH_LENGTH, Entry
 from warehouse.versions import INCOMING_NOTES
 
 MAX_SHARD_ROWS = 5000
@@ -29,7 +29,6 @@ def to_rows(note: Note, source: Entry, system: str) -> list[dict[str, Any]]:
         "department": note.department,
         "sex": note.sex,
         "age": None if note.age is None else float(note.age),
-        "text": note.text,
     }
     # Rows of one file with no time between them get the same version, and so are parts of one document.
     times = (
@@ -37,10 +36,11 @@ def to_rows(note: Note, source: Entry, system: str) -> list[dict[str, Any]]:
     )
     row = {
         **content,
+        "text": note.text,
         "source_id": source.id,
         "position": note.position,
         "system": system,
-        "content_hash": hashlib.sha256(json.dumps([*content.values()], default=str).encode()).hexdigest()[:32],
+        "content_hash": _digest(note.text) + _digest(json.dumps([*content.values()], default=str)),
         "version": f"{' '.join(times)} {note.deleted:d} {source.fingerprint[:16]}",
         "deleted": note.deleted,
         "identifiers": identifiers_of(note),
@@ -48,6 +48,10 @@ def to_rows(note: Note, source: Entry, system: str) -> list[dict[str, Any]]:
     if note.replaces in (None, note.note_id) or not note.patient_id:
         return [row]
     return [row, row | {"document": note.replaces, "version": _LAST_VERSION, "deleted": True, "text": ""}]
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:TEXT_HASH_LENGTH]
 
 
 def identifiers_of(note: Note) -> list[str]:
@@ -59,7 +63,7 @@ class ShardWriter:
         self._run, self._limit = run, shard_characters
         self._rows: list[dict[str, Any]] = []
         self._characters = 0
-        self.sizes: list[int] = []  # the characters in each shard
+        self.count = 0
 
     def add(self, row: dict[str, Any]) -> None:
         self._rows.append(row)
@@ -69,18 +73,18 @@ class ShardWriter:
 
     def flush(self) -> None:
         if self._rows:
-            self._run.shard(len(self.sizes)).write("raw", pa.Table.from_pylist(self._rows, RAW_NOTES))
-            self.sizes.append(self._characters)
+            self._run.shard(self.count).write("raw", pa.Table.from_pylist(self._rows, RAW_NOTES))
+            self.count += 1
             self._rows, self._characters = [], 0
 
     @contextmanager
     def all_or_nothing(self) -> Iterator[None]:
         """A damaged file shows it only at its end, when the rows before cannot be trusted either."""
-        rows, count, characters, shards = self._rows, len(self._rows), self._characters, len(self.sizes)
+        rows, count, characters, shards = self._rows, len(self._rows), self._characters, self.count
         try:
             yield
         except Exception:
-            for number in range(shards, len(self.sizes)):
+            for number in range(shards, self.count):
                 self._run.shard(number).remove()
-            self._rows, self._characters, self.sizes = rows[:count], characters, self.sizes[:shards]
+            self._rows, self._characters, self.count = rows[:count], characters, shards
             raise

@@ -12,6 +12,7 @@ from warehouse.errors import StoreError
 
 # Imports wait too: `emrkb extract` needs no database, and `emrkb sql` no model.
 if TYPE_CHECKING:
+    from etl.staging import Staged
     from extraction.inference.extractor import Extractor
     from extraction.models.folder import ModelFolder
     from warehouse.database import Warehouse
@@ -29,6 +30,19 @@ class Workspace(ExitStack):
         self.settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
         folder.mkdir(mode=0o700, exist_ok=True)
         return folder
+
+    @cached_property
+    def shared_staging(self) -> Staged:
+        """Where the tasks of a DAG meet, whichever machines they run on."""
+        from etl.staging import Staged
+
+        return Staged.at(self.settings.staging.get_secret_value() or self.private_folder("staging"))
+
+    @property
+    def masking_version(self) -> int:
+        from etl.masking import RULES_VERSION
+
+        return RULES_VERSION if self.settings.mask else 0
 
     @property
     def existing_warehouse(self) -> Warehouse:

@@ -27,7 +27,7 @@ def run(workspace, *paths):
     assert summary.failures == []
     counts = summary.counts
     assert counts["notes_read"] == sum(counts[f"notes_{x}"] for x in ("loaded", "unchanged", "skipped", "rejected"))
-    return {name: count for name, count in counts.items() if count}
+    return {name: count for name, count in counts.items() if count and name != "characters"}
 
 
 def sql(workspace, query):

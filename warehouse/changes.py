@@ -13,9 +13,15 @@ _TRIPLE = ("head_id", "tail_id", "type")
 
 def remove_notes(session: Session, note_ids: Sequence[int]) -> None:
     if note_ids:
-        account_for(session, note_ids, -1)
-        for column in (relations.c.note_id, entities.c.note_id, note_origins.c.note_id, notes.c.id):
+        remove_findings(session, note_ids)
+        for column in (note_origins.c.note_id, notes.c.id):
             session.execute(sa.delete(column.table).where(session.among(column, note_ids)))
+
+
+def remove_findings(session: Session, note_ids: Sequence[int]) -> None:
+    account_for(session, note_ids, -1)
+    for column in (relations.c.note_id, entities.c.note_id):
+        session.execute(sa.delete(column.table).where(session.among(column, note_ids)))
 
 
 def account_for(session: Session, note_ids: Sequence[int], sign: Literal[1, -1]) -> None:

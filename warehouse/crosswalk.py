@@ -19,10 +19,14 @@ class Identity(NamedTuple):
     stand_in: str | None = None  # tells apart what the hospital's ids do not
 
 
+def key_of(kind: str, identity: Identity) -> str:
+    return hashlib.sha256(json.dumps([kind, *identity]).encode()).hexdigest()[:32]
+
+
 def surrogates(
     session: Session, kind: Literal["patient", "visit", "document"], identities: Sequence[Identity]
 ) -> list[int]:
-    keys = [hashlib.sha256(json.dumps([kind, *identity]).encode()).hexdigest()[:32] for identity in identities]
+    keys = [key_of(kind, identity) for identity in identities]
     known = sa.select(crosswalk.c.key, crosswalk.c.id).where(session.among(crosswalk.c.key, keys))
     ids = {row.key: row.id for row in session.execute(known)}
     if new := {key: identity for key, identity in zip(keys, identities, strict=True) if key not in ids}:

@@ -110,6 +110,7 @@ def _open_sqlite(url: sa.URL) -> sa.Engine:
         with FileLock(f"{path}.open-lock"):  # switching to WAL fails rather than waits
             connection.execute("PRAGMA journal_mode = WAL")
         connection.execute("PRAGMA synchronous = NORMAL")
+        connection.execute("PRAGMA secure_delete = ON")  # a deleted note leaves the file, not just the table
         connection.execute("PRAGMA cache_size = -65536")
 
     return engine

@@ -13,12 +13,14 @@ from warehouse.sessions import Session
 from warehouse.tables import ledger, note_origins, note_versions, rejects
 
 Reject = tuple[int, str, str]  # source id, position, reason
+TEXT_HASH_LENGTH = 20  # a content hash starts with that of the text alone
 
 
 @dataclass
 class Entry:
     fingerprint: str
     settings: str
+    kind: str  # file or database
     location: str
     dumped_at: datetime
     id: int = 0
@@ -42,35 +44,43 @@ def register(warehouse: Warehouse, sighted: Sequence[Entry]) -> list[Entry]:
 
 
 def begin(warehouse: Warehouse, entries: Sequence[Entry]) -> None:
-    """Lets these readings win over earlier ones of the same content, which were made with other settings."""
+    """Lets these readings win over earlier ones of the same sources, which were made with other settings."""
     with warehouse.writing() as session:
         earlier = _earlier_readings(session, entries)
-        session.execute(sa.delete(note_versions).where(session.among(note_versions.c.source_id, earlier)))
+        of_files = [reading.id for reading in earlier if reading.kind == "file"]
+        session.execute(sa.delete(note_versions).where(session.among(note_versions.c.source_id, of_files)))
+        ids = [reading.id for reading in earlier]
         session.execute(
-            sa.update(ledger).where(session.among(ledger.c.id, earlier)).values(state="pending", watermark=None)
+            sa.update(ledger).where(session.among(ledger.c.id, ids)).values(state="replaced", watermark=None)
         )
+        session.execute(sa.delete(rejects).where(session.among(rejects.c.source_id, ids)))
 
 
 def finish(warehouse: Warehouse, entries: Sequence[Entry]) -> None:
     """Records how each ended. What only an earlier reading of a loaded source gave is withdrawn."""
+    loaded = {entry.fingerprint: entry for entry in entries if entry.state == "loaded"}
     with warehouse.writing() as session:
-        earlier = _earlier_readings(session, [entry for entry in entries if entry.state == "loaded"])
-        left_over = sa.select(note_origins.c.note_id).where(session.among(note_origins.c.source_id, earlier))
-        remove_notes(session, session.connection.scalars(left_over).all())
-        for column in (rejects.c.source_id, ledger.c.id):
-            session.execute(sa.delete(column.table).where(session.among(column, earlier)))
+        for earlier in _earlier_readings(session, [*loaded.values()]):
+            _withdraw(session, earlier, loaded[earlier.fingerprint])
         # A file that failed has been dealt with once another is read in its place.
         mended = (ledger.c.state == "failed") & session.among(ledger.c.location, [entry.location for entry in entries])
         session.execute(sa.update(ledger).where(mended).values(state="replaced"))
         session.upsert(ledger, [asdict(entry) for entry in entries])
 
 
-def _earlier_readings(session: Session, entries: Sequence[Entry]) -> Sequence[int]:
-    same_content = session.among(ledger.c.fingerprint, [entry.fingerprint for entry in entries])
+def _earlier_readings(session: Session, entries: Sequence[Entry]) -> list[Entry]:
+    same_source = session.among(ledger.c.fingerprint, [entry.fingerprint for entry in entries])
     own = {entry.id for entry in entries}
-    return [
-        other for other in session.connection.scalars(sa.select(ledger.c.id).where(same_content)) if other not in own
-    ]
+    return [Entry(**row._mapping) for row in session.execute(sa.select(ledger).where(same_source)) if row.id not in own]
+
+
+def _withdraw(session: Session, earlier: Entry, later: Entry) -> None:
+    left_over = sa.select(note_origins.c.note_id).where(note_origins.c.source_id == earlier.id)
+    if earlier.kind == "database":  # it may have dropped old rows since: only those that came again can go
+        text_hash = sa.func.substr(note_origins.c.content_hash, 1, TEXT_HASH_LENGTH)
+        again = sa.select(text_hash).where(note_origins.c.source_id == later.id)
+        left_over = left_over.where(text_hash.in_(again.correlate(None)))
+    remove_notes(session, session.connection.scalars(left_over).all())
 
 
 def add_rejects(session: Session, found: Iterable[Reject]) -> None:

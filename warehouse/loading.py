@@ -35,17 +35,18 @@ class Shard:
 def triage(warehouse: Warehouse, incoming: pa.Table) -> tuple[list[int], Counter[str]]:
     """Settles the rows that bring no new text. Returns the numbers of the others, and the counts."""
     with warehouse.writing() as session:
-        contests = hold_contests(session, incoming)
+        contests, forgotten = hold_contests(session, incoming)
         counts = _settle(session, [contest for contest in contests if not contest.new])
     waiting = [contest for contest in contests if contest.new]
-    counts["notes_skipped"] += sum(len(contest.losers) for contest in waiting)
+    counts["notes_skipped"] += forgotten + sum(len(contest.losers) for contest in waiting)
     return sorted(row["row"] for contest in waiting for row in contest.winners), counts
 
 
 def load(warehouse: Warehouse, shard: Shard) -> Counter[str]:
     with warehouse.writing() as session:
-        contests = hold_contests(session, shard.notes)  # again: another load may have come between
+        contests, forgotten = hold_contests(session, shard.notes)  # again: another load may have come between
         counts = _settle(session, contests)
+        counts["notes_skipped"] += forgotten
         if new := sorted(((row, contest) for contest in contests for row in contest.new), key=lambda n: n[0]["row"]):
             counts.update(_store(session, shard, new))
     return counts
@@ -61,25 +62,36 @@ def _settle(session: Session, contests: list[Contest]) -> Counter[str]:
 
 
 def _store(session: Session, shard: Shard, new: list[tuple[Row, Contest]]) -> dict[str, int]:
-    model = {"version": shard.model, "graph_schema": asdict(shard.graph_schema)}
-    session.execute(session.insert(tables.models).values(model).on_conflict_do_nothing())
     ids = session.take_ids("note", len(new))
     _copy_notes(session, shard, [row for row, _ in new], ids)
     origins = [origin(note_id, contest, row) for note_id, (row, contest) in zip(ids, new, strict=True)]
     session.copy(tables.note_origins, pa.Table.from_pylist(origins))
+    return store_findings(session, shard, {row["row"]: note_id for note_id, (row, _) in zip(ids, new, strict=True)})
 
-    stored = {row["row"]: row for row, _ in new}
-    note_ids = np.zeros(len(shard.notes), dtype=np.int64)
-    note_ids[list(stored)] = ids
-    entities, relations = _copy_findings(session, shard, note_ids[shard.entities["note"].to_numpy()])
-    account_for(session, ids, 1)
+
+def store_findings(session: Session, shard: Shard, note_ids: dict[int, int]) -> dict[str, int]:
+    """Of the notes in `note_ids`, which gives the id for a row number."""
+    model = {"version": shard.model, "graph_schema": asdict(shard.graph_schema)}
+    session.execute(session.insert(tables.models).values(model).on_conflict_do_nothing())
+    id_of_row = np.zeros(len(shard.notes), dtype=np.int64)
+    id_of_row[list(note_ids)] = list(note_ids.values())
+    entities, relations = _copy_findings(session, shard, id_of_row[shard.entities["note"].to_numpy()])
+    account_for(session, list(note_ids.values()), 1)
+
+    sources, positions = shard.notes["source_id"].to_pylist(), shard.notes["position"].to_pylist()
     rejects = [
-        (stored[note]["source_id"], f"{stored[note]['position']}, {place}", reason)
-        for note, place, reason in zip(*shard.rejects.to_pydict().values(), strict=True)
-        if note in stored
+        (sources[row], f"{positions[row]}, {place}", reason)
+        for row, place, reason in zip(*shard.rejects.to_pydict().values(), strict=True)
+        if row in note_ids
     ]
     add_rejects(session, rejects)
-    return {"notes_loaded": len(new), "entities": entities, "relations": relations, "findings_rejected": len(rejects)}
+    return {
+        "notes_loaded": len(note_ids),
+        "characters": int(pc.utf8_length(shard.notes["text"]).to_numpy()[id_of_row > 0].sum()),
+        "entities": entities,
+        "relations": relations,
+        "findings_rejected": len(rejects),
+    }
 
 
 def _copy_notes(session: Session, shard: Shard, rows: list[Row], ids: range) -> None:

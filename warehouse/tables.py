@@ -157,15 +157,33 @@ note_origins = Table(
     Column("position", Text, nullable=False),
 )
 
+forgotten = Table("forgotten", metadata, Column("key", Text, primary_key=True))
+
+RUN_COUNTS = (
+    *(f"notes_{fate}" for fate in ("read", "loaded", "unchanged", "skipped", "rejected")),
+    *("characters", "entities", "relations", "findings_rejected"),
+)
+runs = Table(
+    "runs",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("kind", Text, nullable=False),
+    Column("finished_at", DateTime, nullable=False),
+    *(Column(name, BigInteger, nullable=False) for name in RUN_COUNTS),
+    Column("warnings", Text),
+    Column("failures", Text),
+)
+
 ledger = Table(
     "ledger",
     metadata,
     _id(),
     Column("fingerprint", Text, nullable=False),
     Column("settings", Text, nullable=False),
+    Column("kind", Text, nullable=False),
     Column("location", Text, nullable=False),
     Column("dumped_at", DateTime, nullable=False),
-    Column("state", Text, nullable=False),
+    Column("state", Text, nullable=False, index=True),
     Column("rows_read", Integer, nullable=False),
     Column("rows_rejected", Integer, nullable=False),
     Column("watermark", DateTime),

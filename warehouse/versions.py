@@ -12,6 +12,7 @@ import pyarrow as pa
 import sqlalchemy as sa
 
 from warehouse.crosswalk import Identity, surrogates
+from warehouse.forgetting import find_forgotten
 from warehouse.sessions import Session
 from warehouse.tables import note_origins, note_versions
 
@@ -66,9 +67,11 @@ def identify_document(row: Row) -> Identity:
     return Identity(row["system"], row["patient"], row["document"], None if named else row["content_hash"])
 
 
-def hold_contests(session: Session, incoming: pa.Table) -> list[Contest]:
-    """Each row gains `row`, its place in `incoming`."""
+def hold_contests(session: Session, incoming: pa.Table) -> tuple[list[Contest], int]:
+    """Each row gains `row`, its place in `incoming`. Those of forgotten patients are only counted."""
     rows = [{**row, "row": place} for place, row in enumerate(incoming.drop_columns("text").to_pylist())]
+    forgotten = find_forgotten(session, ((row["system"], row["patient"]) for row in rows if row["patient"]))
+    rows = [row for row in rows if (row["system"], row["patient"]) not in forgotten]
     rivals: dict[int, list[Row]] = defaultdict(list)
     for document, row in zip(surrogates(session, "document", [*map(identify_document, rows)]), rows, strict=True):
         rivals[document].append(row)
@@ -78,9 +81,8 @@ def hold_contests(session: Session, incoming: pa.Table) -> list[Contest]:
     stored: dict[int, dict[str, int]] = defaultdict(dict)
     for part in session.execute(sa.select(note_origins).where(session.among(note_origins.c.document_id, rivals))):
         stored[part.document_id][part.content_hash] = part.note_id
-    return [
-        _contest(document, rivals[document], stored_version.get(document, ""), stored[document]) for document in rivals
-    ]
+    contests = [_contest(own, rivals[own], stored_version.get(own, ""), stored[own]) for own in rivals]
+    return contests, len(incoming) - len(rows)
 
 
 def _contest(document: int, rows: list[Row], stored_version: str, stored: dict[str, int]) -> Contest:

@@ -17,6 +17,7 @@ Columns = Annotated[
     list[str] | None,
     typer.Option("--column", metavar="FIELD=NAME", help="The column that holds a field, as in text=病历内容."),
 ]
+System = Annotated[str | None, typer.Option(metavar="NAME", help="The hospital system that the ids belong to.")]
 Encoding = Annotated[str | None, typer.Option(metavar="NAME", help="The encoding of text files, as in gb18030.")]
 DateOrder = Annotated[str | None, typer.Option(metavar="ymd|dmy|mdy", help="How to read 01/02/2024.")]
 

@@ -1,4 +1,4 @@
-"""Commands that read the stores."""
+"""Commands that answer queries."""
 
 from functools import partial
 from typing import Annotated
@@ -31,35 +31,3 @@ def cypher(query: str, form: OutputFormat = Format.TABLE) -> None:
         with workspace.graph.ask(query) as answer:
             terminal.print_rows(*answer, form)
         terminal.say(f"Answered by {workspace.graph}.")  # the two engines' Cypher differs
-
-
-def status(as_json: options.Json = False) -> None:
-    """Show what the stores hold, and which sources failed."""
-    from warehouse.census import take_census
-    from warehouse.errors import StoreError
-    from warehouse.graph.store import is_current
-
-    with options.open_workspace() as workspace:
-        census = take_census(workspace.warehouse)
-        try:
-            current = is_current(workspace.graph, workspace.warehouse) or not census["sources"]
-            graph_state = "up to date" if current else "behind the warehouse"
-        except StoreError as error:
-            graph_state = "not answering"
-            terminal.warn(str(error))
-        stores = {"warehouse": str(workspace.warehouse), "graph": str(workspace.graph), "graph_state": graph_state}
-    if as_json:
-        terminal.print_json(stores | census)
-        return
-    failed = census.pop("failed_sources")
-    rows = [(name.replace("_", " "), _describe(value)) for name, value in (stores | census).items()]
-    terminal.print_rows(["", "status"], rows)
-    if failed:
-        print()
-        terminal.print_rows(["failed source", "location", "error"], [list(source.values()) for source in failed])
-
-
-def _describe(value: str | int | dict[str, int]) -> str:
-    if isinstance(value, dict):
-        return ", ".join(f"{count:,} {name}" for name, count in value.items())
-    return value if isinstance(value, str) else f"{value:,}"

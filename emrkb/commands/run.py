@@ -1,14 +1,21 @@
-"""Commands that write to the stores."""
+"""Commands that put notes through the job."""
 
 from dataclasses import asdict
-from functools import partial
+from datetime import datetime
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from emrkb import terminal
 from emrkb.commands import options
+
+if TYPE_CHECKING:
+    from etl.stages import Summary
+
+Day = Annotated[
+    datetime | None, typer.Option(formats=["%Y-%m-%d"], metavar="DATE", help="Limits the dumps by their date.")
+]
 
 
 def run(
@@ -17,6 +24,9 @@ def run(
     ] = None,
     as_json: options.Json = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the columns and first rows as understood.")] = False,
+    since: Day = None,
+    until: Day = None,
+    graph: Annotated[bool | None, typer.Option(help="Whether to update the graph. By default, yes.")] = None,
     column: options.Columns = None,
     encoding: options.Encoding = None,
     date_order: options.DateOrder = None,
@@ -24,9 +34,7 @@ def run(
         str | None, typer.Option(metavar="URL", help="The hospital's database, by SQLAlchemy URL.")
     ] = None,
     table: Annotated[str | None, typer.Option(metavar="NAME|QUERY", help="What to read from --database.")] = None,
-    system: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The hospital system that the ids belong to.")
-    ] = None,
+    system: options.System = None,
     max_reject_share: Annotated[float | None, typer.Option(help="Fail above this share of rejected rows.")] = None,
     model: options.Model = None,
     device: options.Device = None,
@@ -38,7 +46,13 @@ def run(
     databases = [{"url": database, "table": table}] if database else [] if paths else None
     reading = {"columns": options.split_pairs(column, "--column"), "encoding": encoding, "date_order": date_order}
     with options.open_workspace(
-        **reading, databases=databases, system=system, max_reject_share=max_reject_share, model=model, device=device
+        **reading,
+        databases=databases,
+        load_graph=graph,
+        system=system,
+        max_reject_share=max_reject_share,
+        model=model,
+        device=device,
     ) as workspace:
         if not (paths or workspace.settings.databases):
             raise typer.BadParameter("name a file or folder, or --database and --table")
@@ -50,8 +64,20 @@ def run(
         from etl.job import run_job
 
         with terminal.progress() as report:
-            summary = run_job(workspace, paths or [], report)
+            summary = run_job(workspace, paths or [], report, since and since.date(), until and until.date())
+    _conclude(summary, as_json)
 
+
+def reprocess(as_json: options.Json = False, model: options.Model = None, device: options.Device = None) -> None:
+    """Mask and extract again the stored notes that an older model or older masking rules left."""
+    from etl import job
+
+    with options.open_workspace(model=model, device=device) as workspace, terminal.progress() as report:
+        summary = job.reprocess(workspace, report)
+    _conclude(summary, as_json)
+
+
+def _conclude(summary: "Summary", as_json: bool) -> None:
     for warning in summary.warnings:
         terminal.warn(warning.message, warning.location)
     if summary.counts["notes_rejected"]:
@@ -64,12 +90,3 @@ def run(
     else:
         terminal.print_rows(["", "count"], [(name.replace("_", " "), n) for name, n in summary.counts.items()])
     raise typer.Exit(1 if summary.failures else 0)
-
-
-def rebuild_graph() -> None:
-    """Remove what emrkb wrote to the graph, and write it again from the warehouse."""
-    from warehouse.graph.store import update_graph
-
-    with options.open_workspace() as workspace, terminal.progress() as report:
-        update_graph(workspace.graph, workspace.existing_warehouse, partial(report, "Graph"), rebuild=True)
-        terminal.say(f"Rebuilt {workspace.graph}.")

@@ -1,7 +1,7 @@
 """Reads what hospitals export, as one stream of notes. docs/input.md is the manual."""
 
 from etl.sources.database import DatabaseSource
-from etl.sources.discovery import Discovery, discover
+from etl.sources.discovery import Discovery, discover, walk
 from etl.sources.errors import SourceError
 from etl.sources.files import FileSource
 from etl.sources.notes import BadRow, Item, Note, Unread
@@ -21,4 +21,5 @@ __all__ = [
     "SourceError",
     "Unread",
     "discover",
+    "walk",
 ]

@@ -16,9 +16,7 @@ _FIELD_AND_RANK = {
     for name in names.split()
 }
 _DOCUMENTS = frozenset(DOCUMENT_NAMES.split())
-_REMARK = re.compile(
-    r"\((?![月天日周]\)|(?:month|day|week)s?\))[^()]*\)$"
-)  # 年龄(岁) is 年龄; 年龄(月) is not.
+_REMARK = re.compile(r"\((?![月天日周]\)|(?:month|day|week)s?\))[^()]*\)$")  # 年龄(岁) is 年龄; 年龄(月) is not.
 _PUNCTUATION = re.compile(r"[\W_]+")
 _LONGEST_NAME = 64
 
@@ -64,9 +62,7 @@ def count_known(cells: Sequence[object], chosen: Mapping[str, str]) -> int:
 def names_text(cells: Sequence[object], chosen: Mapping[str, str]) -> bool:
     """Whether one of the cells names a column of whole notes."""
     keys = set(map(name_key, cells)) - {""}
-    return name_key(chosen.get("text")) in keys or any(
-        _FIELD_AND_RANK.get(key) == ("text", 0) for key in keys
-    )
+    return name_key(chosen.get("text")) in keys or any(_FIELD_AND_RANK.get(key) == ("text", 0) for key in keys)
 
 
 def find_layout(header: Sequence[object], chosen: Mapping[str, str]) -> Layout:
@@ -86,9 +82,7 @@ def find_layout(header: Sequence[object], chosen: Mapping[str, str]) -> Layout:
     if "visit_id" in chosen:
         candidates["visit_count"] = []
 
-    layout = Layout(
-        names, {field: found[0] for field, found in candidates.items() if found}, sections, identifying
-    )
+    layout = Layout(names, {field: found[0] for field, found in candidates.items() if found}, sections, identifying)
     if layout.has_notes:
         for field, found in candidates.items():
             _require_one(field, [names[place] for place in found], chosen.get(field))
@@ -133,9 +127,7 @@ def _chosen_text(choice: str, names: Sequence[str]) -> tuple[list[int], dict[int
 def _usual_text(keys: Mapping[int, str]) -> tuple[list[int], dict[int, str]]:
     text = _best_ranked("text", keys)
     sections = {
-        place: heading
-        for place, key in keys.items()
-        if key not in _FIELD_AND_RANK and (heading := _heading(key))
+        place: heading for place, key in keys.items() if key not in _FIELD_AND_RANK and (heading := _heading(key))
     }
     if not text and len(sections) == 1 and keys[next(iter(sections))] in _DOCUMENTS:
         return list(sections), {}

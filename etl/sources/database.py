@@ -41,13 +41,9 @@ class DatabaseSource:
     def location(self) -> str:
         url = self._parsed_url()
         query = {
-            key: _ODBC_PASSWORD.sub("", str(value))
-            for key, value in url.query.items()
-            if not _SECRET_KEY.search(key)
+            key: _ODBC_PASSWORD.sub("", str(value)) for key, value in url.query.items() if not _SECRET_KEY.search(key)
         }
-        public = url.create(
-            url.get_backend_name(), url.username, None, url.host, url.port, url.database, query
-        )
+        public = url.create(url.get_backend_name(), url.username, None, url.host, url.port, url.database, query)
         return f"{public} {self.table_or_query.strip()}"
 
     def fingerprint(self) -> str:
@@ -72,9 +68,7 @@ class DatabaseSource:
         except (sa.exc.ArgumentError, ValueError):
             raise SourceError("the source URL is not like postgresql://user:password@host/database") from None
         # The bare scheme would ask for psycopg 3, which is not installed.
-        return (
-            url.set(drivername="postgresql+psycopg2") if url.drivername in ("postgresql", "postgres") else url
-        )
+        return url.set(drivername="postgresql+psycopg2") if url.drivername in ("postgresql", "postgres") else url
 
     @contextmanager
     def _connect(self) -> Iterator[Connection]:
@@ -89,9 +83,7 @@ class DatabaseSource:
         except (ImportError, sa.exc.NoSuchModuleError):
             raise SourceError(f"no driver for {url.drivername} is installed: install one") from None
         except sa.exc.SQLAlchemyError:
-            raise SourceError(
-                "cannot connect to the source database: check its host, name and password"
-            ) from None
+            raise SourceError("cannot connect to the source database: check its host, name and password") from None
         try:
             with connection:
                 yield connection.execution_options(postgresql_readonly=True)
@@ -125,9 +117,7 @@ class DatabaseSource:
         return sa.text(source.replace(":", r"\:") + "\n").columns().subquery("notes")
 
 
-def _narrowed(
-    query: Select, name: str, since: datetime, connection: Connection, options: ReadOptions
-) -> Select:
+def _narrowed(query: Select, name: str, since: datetime, connection: Connection, options: ReadOptions) -> Select:
     """The database skips old rows only if the column holds real times: as text, 2026/10/1 < 2026/9/1."""
     import sqlalchemy as sa
 

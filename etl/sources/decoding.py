@@ -80,8 +80,6 @@ def _encoding_of(sample: bytes) -> str:
 
     matches = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
     if not matches:
-        raise SourceError(
-            "the text is damaged, or is not UTF-8, GB18030 or UTF-16: name its encoding with --encoding"
-        )
+        raise SourceError("the text is damaged, or is not UTF-8, GB18030 or UTF-16: name its encoding with --encoding")
     # A few characters of UTF-8 often pass as GB18030 too; the reverse is rare.
     return min((match.encoding for match in matches), key=_ENCODINGS.index)

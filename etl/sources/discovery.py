@@ -17,34 +17,34 @@ class Discovery:
 
 
 def discover(paths: Iterable[Path], exclude: Path | None = None) -> Discovery:
-    """Search folders recursively, but for `exclude`. A file reached twice, as by a link, counts once."""
-    seen = {exclude.resolve()} if exclude else set()
-    files: list[Path] = []
+    found = list(walk(paths, exclude))
+    return Discovery([f for f in found if isinstance(f, FileSource)], [f for f in found if isinstance(f, Path)])
+
+
+def walk(paths: Iterable[Path], exclude: Path | None = None) -> Iterator[FileSource | Path]:
+    """Each file under `paths` but not `exclude`, in order: a source, or just its path if its format is unknown.
+
+    A file reached twice, as by a link, comes once.
+    """
+    seen = {hash(exclude.resolve())} if exclude else set()
     for path in sorted(map(Path, paths)):
         if not path.exists():
             raise SourceError("no such file or folder: check the path", path)
         if path.is_dir() or not is_stray(path.name):
-            files.extend(_walk(path, seen))
-    files.sort()
-    return Discovery(
-        sources=[FileSource(path) for path in files if is_known(path.name)],
-        unknown=[path for path in files if not is_known(path.name)],
-    )
+            yield from (FileSource(file) if is_known(file.name) else file for file in _files(path, seen))
 
 
-def _walk(path: Path, seen: set[Path]) -> Iterator[Path]:
+def _files(path: Path, seen: set[int]) -> Iterator[Path]:
     try:
-        target = path.resolve()
-        children = sorted(path.iterdir()) if path.is_dir() else None
+        target = hash(path.resolve())  # an archive's millions of paths would fill the memory
+        names = sorted(child.name for child in path.iterdir()) if path.is_dir() else None
     except (OSError, RuntimeError):
-        raise SourceError(
-            "a folder or link cannot be opened: check its permissions and target", path
-        ) from None
+        raise SourceError("a folder or link cannot be opened: check its permissions and target", path) from None
     if target in seen:
         return
     seen.add(target)
-    if children is None:
+    if names is None:
         yield path
-    for child in children or ():
-        if not is_stray(child.name):
-            yield from _walk(child, seen)
+    for name in names or ():
+        if not is_stray(name):
+            yield from _files(path / name, seen)

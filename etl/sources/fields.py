@@ -30,9 +30,7 @@ class NoteBuilder:
             "deleted": values.to_deleted,
         }
 
-    def build(
-        self, position: str, cells: Mapping[str, object], identifying: Iterable[object]
-    ) -> Note | BadRow:
+    def build(self, position: str, cells: Mapping[str, object], identifying: Iterable[object]) -> Note | BadRow:
         fields: dict[str, Any] = {"text": ""}
         for name, cell in cells.items():
             try:

@@ -15,9 +15,7 @@ from etl.sources.values import is_blank, to_text
 
 Row = tuple[str, Sequence[object]]  # position, cells
 
-_PROSE = re.compile(
-    r"[\u4e00-\u9fff]{2}[，。；,;].*[\u4e00-\u9fff]{2}[，。；,;]|[\u4e00-\u9fff]{4}。", re.DOTALL
-)
+_PROSE = re.compile(r"[\u4e00-\u9fff]{2}[，。；,;].*[\u4e00-\u9fff]{2}[，。；,;]|[\u4e00-\u9fff]{4}。", re.DOTALL)
 
 
 def read_table(header: Sequence[object], rows: Iterable[Row | BadRow], options: ReadOptions) -> Part:
@@ -41,9 +39,7 @@ def textless_table(options: ReadOptions) -> Part:
     if chosen := options.columns.get("text"):
         reason = f"there is no column {chosen}: correct --column text={chosen}"
     else:
-        reason = (
-            "no column has a usual name for note text, such as 病历内容: add a header or --column text=NAME"
-        )
+        reason = "no column has a usual name for note text, such as 病历内容: add a header or --column text=NAME"
     return Part([Unread("", reason)], kind="textless table")
 
 

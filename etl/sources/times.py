@@ -97,8 +97,4 @@ def _clock(parts: dict[str, str]) -> time:
     zone = UTC if parts["utc"] else None
     microsecond = int((parts["fraction"] or "").ljust(6, "0")[:6])
     clock = time(hour, int(parts["minute"] or 0), int(parts["seconds"] or 0), microsecond, zone)
-    return (
-        clock.replace(tzinfo=time.fromisoformat("00:00" + parts["offset"]).tzinfo)
-        if parts["offset"]
-        else clock
-    )
+    return clock.replace(tzinfo=time.fromisoformat("00:00" + parts["offset"]).tzinfo) if parts["offset"] else clock

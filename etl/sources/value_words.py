@@ -16,9 +16,7 @@ SEXES = {
 }
 
 DELETED = {
-    **dict.fromkeys(
-        ("1", "true", "t", "yes", "y", "是", "删除", "已删除", "作废", "已作废", "deleted"), True
-    ),
+    **dict.fromkeys(("1", "true", "t", "yes", "y", "是", "删除", "已删除", "作废", "已作废", "deleted"), True),
     **dict.fromkeys(("0", "false", "f", "no", "n", "否", "未删除", "未作废", "正常", "有效"), False),
 }
 

@@ -1,11 +1,36 @@
-"""The stages of the job, which `emrkb run` and the DAG both call:
+"""The stages of the job, which the command line and the DAGs both call.
 
-discover → ingest → for each shard (prepare → extract → validate → load_warehouse) → close → load_graph
+A load:       discover → ingest → for each shard LOADING → close → load_graph
+Reprocessing: select_outdated → for each shard REPROCESSING → close → load_graph
 """
+
+from collections.abc import Callable
 
 from etl.stages.closing import Summary, close, load_graph
 from etl.stages.discovery import discover
 from etl.stages.ingestion import ingest
-from etl.stages.shards import extract, load_warehouse, prepare, validate
+from etl.stages.reprocessing import select_outdated
+from etl.stages.shards import extract, load_warehouse, prepare, prepare_stored, reload_warehouse, validate
+from etl.staging import Staged
+from etl.workspace import Workspace
 
-__all__ = ["Summary", "close", "discover", "extract", "ingest", "load_graph", "load_warehouse", "prepare", "validate"]
+ShardStages = dict[str, Callable[[Workspace, Staged], None]]
+LOADING: ShardStages = {
+    "clean_and_split": prepare,
+    "extract": extract,
+    "validate": validate,
+    "load_warehouse": load_warehouse,
+}
+REPROCESSING: ShardStages = LOADING | {"clean_and_split": prepare_stored, "load_warehouse": reload_warehouse}
+
+__all__ = [
+    "LOADING",
+    "REPROCESSING",
+    "ShardStages",
+    "Summary",
+    "close",
+    "discover",
+    "ingest",
+    "load_graph",
+    "select_outdated",
+]

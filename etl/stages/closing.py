@@ -1,28 +1,24 @@
-"""Ends a run: marks its sources in the ledger, and brings the graph up to date."""
+"""Ends a run: marks its sources in the ledger, stores its summary, and brings the graph up to date."""
 
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import datetime
+from zoneinfo import ZoneInfo
 
+from etl.drift import find_drift
 from etl.plan import Notice, Plan
 from etl.staging import Staged
 from etl.workspace import Workspace
-from warehouse import ledger
+from warehouse import ledger, runs
 from warehouse.graph.store import update_graph
+from warehouse.tables import RUN_COUNTS
 
-COUNTS = (
-    "notes_read",
-    "notes_loaded",
-    "notes_unchanged",
-    "notes_skipped",
-    "notes_rejected",
-    "entities",
-    "relations",
-    "findings_rejected",
-)
-_REMARKS = {
-    "patient_is_visit": "have only an inpatient number, so each of their stays counts as a patient",
-    "without_patient": "name no patient, so they are in no count of patients",
+_WARNINGS = {
+    "patient_is_visit": "notes have only an inpatient number, so each of their stays counts as a patient",
+    "without_patient": "notes name no patient, so they are in no count of patients",
+    "more_warnings": "more files or sheets were not read",
+    "more_failures": "more sources failed: `emrkb status` lists them",
 }
 # In fewer rows than this, a share says little.
 _SMALL_RUN = 50
@@ -36,24 +32,26 @@ class Summary:
 
 
 def close(workspace: Workspace, run: Staged) -> Summary:
-    plan = Plan.load(run, "ingested")
-    counts = plan.counts
-    for number in range(len(plan.shard_sizes)):
-        counts.update(run.shard(number).read_json("loaded"))
+    plan, warehouse = Plan.load(run, "ingested"), workspace.warehouse
+    for number in range(plan.shards):
+        plan.counts.update(run.shard(number).read_json("loaded"))
 
-    entries = [reading.entry for reading in plan.readings]
-    if excess := _excess_of_rejects(counts, workspace.settings.max_reject_share):
-        plan.failures.append(Notice("", excess))
-        for entry in entries:
+    if excess := _excess_of_rejects(plan.counts, workspace.settings.max_reject_share):
+        plan.failures.append(Notice(excess))
+    for page in plan.load_pages(run, "ingested"):
+        for entry in (entries := [reading.entry for reading in page]):
             entry.error = entry.error or (excess if entry.rows_rejected else None)
-    for entry in entries:
-        entry.state = "failed" if entry.error else "loaded"
-    ledger.finish(workspace.warehouse, entries)
+            entry.state = "failed" if entry.error else "loaded"
+        ledger.finish(warehouse, entries)
 
-    plan.warnings += [
-        Notice("", f"{counts[name]:,} notes {remark}") for name, remark in _REMARKS.items() if counts[name]
-    ]
-    return Summary({name: counts[name] for name in COUNTS}, plan.warnings, plan.failures)
+    counts = {name: plan.counts[name] for name in RUN_COUNTS}
+    remarks = [f"{plan.counts[name]:,} {remark}" for name, remark in _WARNINGS.items() if plan.counts[name]]
+    remarks += find_drift(counts, runs.recent(warehouse, plan.kind), regular=plan.kind == "nightly")
+    summary = Summary(counts, [*plan.warnings, *map(Notice, remarks)], plan.failures)
+    now = datetime.now(ZoneInfo(workspace.settings.timezone)).replace(tzinfo=None, microsecond=0)
+    warnings, failures = ([*map(Notice.anonymous, notices)] for notices in (summary.warnings, summary.failures))
+    runs.record(warehouse, run.name, plan.kind, now, counts, warnings, failures)
+    return summary
 
 
 def _excess_of_rejects(counts: Counter[str], share: float) -> str | None:

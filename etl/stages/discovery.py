@@ -1,50 +1,102 @@
 """Finds the sources that the ledger has not loaded."""
 
-from collections.abc import Iterable
+import time
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from datetime import date
+from itertools import islice
 from pathlib import Path
 
-from etl import sources
-from etl.plan import Notice, Plan, Reading
-from etl.sources import FileSource, Source, SourceError
+from etl.plan import Kind, Notice, Plan, Reading, stamp_of
+from etl.settings import Settings
+from etl.sources import FileSource, Source, SourceError, walk
 from etl.staging import Staged
 from etl.workspace import Workspace
 from warehouse import ledger
 from warehouse.ledger import Entry
 
+SOURCES_PER_PAGE = 5000
 
-def discover(workspace: Workspace, run: Staged, paths: Iterable[Path], nightly: bool = False) -> None:
-    """The rows of files already loaded count as unchanged, except in a `nightly` inbox, which may also be empty."""
-    settings, plan = workspace.settings, Plan()
-    found = sources.discover(paths, exclude=settings.home)
-    plan.warnings += [Notice(_printable(path), "not read: its format is unknown") for path in found.unknown]
-    sighted: dict[str, Reading] = {}
-    everything: list[Source] = [*found.sources, *settings.database_sources]
-    if not everything and not nightly:
-        raise SourceError("there is no file to read in a format that emrkb knows: see docs/input.md")
-    for source in everything:
-        path = str(source.path.absolute()) if isinstance(source, FileSource) else None
-        location = _printable(path or source.location)
-        try:
-            entry = Entry(source.fingerprint(), settings.reading_digest, location, source.dumped_at(settings.timezone))
-        except SourceError as error:
-            plan.failures.append(Notice(location, str(error)))
-            continue
-        first = sighted.setdefault(entry.fingerprint, Reading(entry, path, copies=0))
-        first.copies += 1
-        first.entry.dumped_at = max(first.entry.dumped_at, entry.dumped_at)
 
-    known = ledger.register(workspace.warehouse, [reading.entry for reading in sighted.values()])
-    for reading, entry in zip(sighted.values(), known, strict=True):
-        if reading.path is None:
-            plan.readings.append(replace(reading, entry=replace(entry, dumped_at=reading.entry.dumped_at)))
-        elif entry.state != "loaded":
-            plan.readings.append(replace(reading, entry=entry))
-        elif not nightly:
-            plan.count_again(entry, reading.copies)
+def discover(
+    workspace: Workspace,
+    run: Staged,
+    paths: Iterable[Path],
+    kind: Kind = "command",
+    since: date | None = None,
+    until: date | None = None,
+) -> None:
+    """The files dumped from `since` to `until` and, except in a backfill, the databases in the settings."""
+    plan = Plan(kind)
+    sightings = _Sightings(workspace.settings, plan, since or date.min, until or date.max).of(paths)
+    while page := list(islice(sightings, SOURCES_PER_PAGE)):
+        if unread := _not_yet_loaded(workspace, plan, page):
+            plan.save_page(run, "discovered", plan.pages, unread)
+            plan.pages, plan.sources = plan.pages + 1, plan.sources + len(unread)
+        plan.counts["sighted"] += len(page)
+    if kind == "command" and not (plan.counts["sighted"] or plan.failures):
+        raise SourceError("there is no file to read: check the path, the dates and the formats in docs/input.md")
     plan.save(run, "discovered")
 
 
-def _printable(path: Path | str) -> str:
+class _Sightings:
+    def __init__(self, settings: Settings, plan: Plan, since: date, until: date) -> None:
+        self._settings, self._plan, self._since, self._until = settings, plan, since, until
+
+    def of(self, paths: Iterable[Path]) -> Iterator[Reading]:
+        for found in walk(paths, exclude=self._settings.home):
+            if isinstance(found, Path):
+                self._plan.warn(Notice("not read: its format is unknown", _printable(found)))
+                continue
+            try:
+                if reading := self._sight_file(found):
+                    yield reading
+            except SourceError as error:
+                self._plan.fail(Notice(str(error), _printable(found.path)))
+        for database in self._settings.database_sources if self._plan.kind != "backfill" else ():
+            yield Reading(self._entry(database, database.location), path=None, stamp=None)
+
+    def _sight_file(self, file: FileSource) -> Reading | None:
+        if not self._since <= file.dumped_at(self._settings.timezone).date() <= self._until:
+            return None
+        path, stamp = file.path.absolute(), stamp_of(file.path)
+        if self._plan.kind != "command" and not _stays_still(path, stamp, self._settings.settle_seconds):
+            self._plan.postpone(_printable(path))
+            return None
+        return Reading(self._entry(file, _printable(path)), str(path), stamp)
+
+    def _entry(self, source: Source, location: str) -> Entry:
+        settings = self._settings
+        kind = "file" if isinstance(source, FileSource) else "database"
+        return Entry(source.fingerprint(), settings.reading_digest, kind, location, source.dumped_at(settings.timezone))
+
+
+def _stays_still(path: Path, stamp: str | None, seconds: float) -> bool:
+    """Watches a file that changed just now: half of a CSV file can look whole."""
+    quiet_for = time.time() - path.stat().st_ctime if stamp else seconds
+    time.sleep(min(max(seconds - quiet_for, 0), seconds))
+    return stamp_of(path) == stamp
+
+
+def _not_yet_loaded(workspace: Workspace, plan: Plan, page: list[Reading]) -> list[Reading]:
+    distinct: dict[str, Reading] = {}
+    for reading in page:
+        first = distinct.setdefault(reading.entry.fingerprint, reading)
+        first.copies += first is not reading
+        first.entry.dumped_at = max(first.entry.dumped_at, reading.entry.dumped_at)
+
+    unread = []
+    known = ledger.register(workspace.warehouse, [reading.entry for reading in distinct.values()])
+    for reading, entry in zip(distinct.values(), known, strict=True):
+        if entry.kind == "database":
+            unread.append(replace(reading, entry=replace(entry, dumped_at=reading.entry.dumped_at)))
+        elif entry.state != "loaded":
+            unread.append(replace(reading, entry=replace(entry, location=reading.entry.location)))
+        elif plan.kind == "command":  # an inbox would count all its old files again every night
+            plan.count_again(entry, reading.copies)
+    return unread
+
+
+def _printable(path: Path) -> str:
     """A name saved by another system may not be valid Unicode."""
     return str(path).encode(errors="backslashreplace").decode()

@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 
-from etl.plan import Notice, Plan, Reading
+from etl.plan import Notice, Plan, Reading, stamp_of
 from etl.sharding import ShardWriter, to_rows
 from etl.sources import BadRow, FileSource, Item, Note, SourceError, Unread
 from etl.staging import Staged
@@ -19,17 +19,28 @@ OVERLAP = timedelta(hours=1)
 _REJECTS_PER_WRITE = 5000
 
 
-def ingest(workspace: Workspace, run: Staged, report: Callable[[float], None] = lambda _: None) -> list[int]:
-    """Returns the number of characters in each shard."""
+class _StillChangingError(Exception):
+    pass
+
+
+def ingest(workspace: Workspace, run: Staged, report: Callable[[float], None] = lambda _: None) -> int:
+    """Returns the number of shards."""
     plan = Plan.load(run, "discovered")
-    ingestion = _Ingestion(workspace, plan, ShardWriter(run, workspace.settings.shard_characters))
-    for done, reading in enumerate(plan.readings, start=1):
-        ingestion.read(reading)
-        report(done / len(plan.readings))
-    ingestion.flush()
-    ledger.begin(workspace.warehouse, [reading.entry for reading in plan.readings if not reading.entry.error])
+    shards = ShardWriter(run, workspace.settings.shard_characters)
+    ingestion, done = _Ingestion(workspace, plan, shards), 0
+    for number, page in enumerate(plan.load_pages(run, "discovered")):
+        read = []
+        for reading in page:
+            if ingestion.read(reading):
+                read.append(reading)
+            report((done := done + 1) / plan.sources)
+        ingestion.write_rejects()
+        ledger.begin(workspace.warehouse, [reading.entry for reading in read if not reading.entry.error])
+        plan.save_page(run, "ingested", number, read)
+    shards.flush()
+    plan.shards = shards.count
     plan.save(run, "ingested")
-    return plan.shard_sizes
+    return plan.shards
 
 
 class _Ingestion:
@@ -37,42 +48,55 @@ class _Ingestion:
         self._workspace, self._plan, self._shards = workspace, plan, shards
         self._rejects: list[Reject] = []
 
-    def read(self, reading: Reading) -> None:
+    def read(self, reading: Reading) -> bool:
+        """Returns False if the source must wait for a later run."""
         entry = reading.entry
         try:
             with self._shards.all_or_nothing():
                 counts = self._take(self._items(reading), entry)
+        except _StillChangingError:
+            self._plan.postpone(entry.location)
+            return False
         except SourceError as error:
             entry.error = str(error)
-            self._plan.failures.append(Notice(entry.location, entry.error, entry.id))
+            self._plan.fail(Notice(entry.error, entry.location, entry.id))
         else:
-            entry.error, entry.rows_read, entry.rows_rejected = (None, counts["notes_read"], counts["notes_rejected"])
+            entry.error, entry.rows_read, entry.rows_rejected = None, counts["notes_read"], counts["notes_rejected"]
             self._plan.counts.update(counts)
             self._plan.count_again(entry, reading.copies - 1)
+        return True
 
-    def flush(self) -> None:
-        self._shards.flush()
-        self._plan.shard_sizes = self._shards.sizes
-        self._write_rejects()
+    def write_rejects(self) -> None:
+        with self._workspace.warehouse.writing() as session:
+            ledger.add_rejects(session, self._rejects)
+        self._rejects.clear()
 
     def _items(self, reading: Reading) -> Iterator[Item]:
         settings = self._workspace.settings
-        if reading.path:
-            return FileSource(Path(reading.path)).read(settings.read_options)
-        source = next(s for s in settings.database_sources if s.fingerprint() == reading.entry.fingerprint)
-        return replace(source, since=reading.entry.watermark).read(settings.read_options)
+        if reading.path is None:
+            source = next(s for s in settings.database_sources if s.fingerprint() == reading.entry.fingerprint)
+            yield from replace(source, since=reading.entry.watermark).read(settings.read_options)
+            return
+        try:
+            yield from FileSource(Path(reading.path)).read(settings.read_options)
+        except SourceError:
+            _require_unchanged(reading.path, reading.stamp)
+            raise
+        _require_unchanged(reading.path, reading.stamp)
 
     def _take(self, items: Iterator[Item], entry: Entry) -> Counter[str]:
         counts: Counter[str] = Counter()
         newest = entry.watermark
         for item in map(_refuse_aimless_deletion, items):
             if isinstance(item, Unread):
-                self._plan.warnings.append(Notice(entry.location, f"{item.position} not read: {item.reason}", entry.id))
+                self._plan.warn(Notice(f"{item.position} not read: {item.reason}".strip(), entry.location, entry.id))
                 continue
             counts["notes_read"] += 1
             if isinstance(item, BadRow):
                 counts["notes_rejected"] += 1
-                self._reject((entry.id, item.position, item.reason))
+                self._rejects.append((entry.id, item.position, item.reason))
+                if len(self._rejects) >= _REJECTS_PER_WRITE:
+                    self.write_rejects()
                 continue
             rows = to_rows(item, entry, self._workspace.settings.system)
             for row in rows:
@@ -81,18 +105,14 @@ class _Ingestion:
             counts["without_patient"] += item.patient_id is None
             counts["patient_is_visit"] += item.patient_is_visit
             newest = max(filter(None, (newest, item.updated_at)), default=None)
-        entry.watermark = newest and min(newest, entry.dumped_at - OVERLAP)
+        if entry.kind == "database" and newest:
+            entry.watermark = min(newest, entry.dumped_at - OVERLAP)
         return counts
 
-    def _reject(self, reject: Reject) -> None:
-        self._rejects.append(reject)
-        if len(self._rejects) >= _REJECTS_PER_WRITE:
-            self._write_rejects()
 
-    def _write_rejects(self) -> None:
-        with self._workspace.warehouse.writing() as session:
-            ledger.add_rejects(session, self._rejects)
-        self._rejects.clear()
+def _require_unchanged(path: str, stamp: str | None) -> None:
+    if stamp_of(Path(path)) != stamp:
+        raise _StillChangingError from None
 
 
 def _refuse_aimless_deletion(item: Item) -> Item:

@@ -1,6 +1,7 @@
 """The stages that work on one shard. Shards do not depend on each other, and any stage can be repeated."""
 
 from collections import Counter
+from collections.abc import Callable
 
 import pyarrow as pa
 
@@ -8,7 +9,8 @@ from etl import facts, masking, validation
 from etl.staging import Staged
 from etl.workspace import Workspace
 from extraction.text.sentences import split_notes
-from warehouse import loading
+from warehouse import loading, reprocessing
+from warehouse.database import Warehouse
 
 _SHOWN_TO_RESEARCHERS = ("text", "note_type", "department")
 
@@ -17,28 +19,31 @@ def prepare(workspace: Workspace, shard: Staged) -> None:
     """Masks, cleans and splits the notes that the warehouse lacks."""
     raw = shard.read("raw")
     wanted, counts = loading.triage(workspace.warehouse, raw.drop_columns("identifiers"))
-    notes = raw.take(pa.array(wanted, pa.int64()))
-    if workspace.settings.mask:
-        notes = _masked(notes)
+    _mask_and_split(workspace, shard, raw.take(pa.array(wanted, pa.int64())), counts)
+
+
+def prepare_stored(workspace: Workspace, shard: Staged) -> None:
+    """The same, for notes that are in the warehouse already."""
+    notes = reprocessing.read_notes(workspace.warehouse, shard.read_json("note_ids"))
+    _mask_and_split(workspace, shard, notes.append_column("identifiers", pa.nulls(len(notes))), Counter())
+
+
+def _mask_and_split(workspace: Workspace, shard: Staged, notes: pa.Table, counts: Counter[str]) -> None:
+    identifiers = notes["identifiers"].to_pylist()
+    for name in _SHOWN_TO_RESEARCHERS if workspace.settings.mask else ():
+        cells = zip(notes[name].to_pylist(), identifiers, strict=True)
+        masked = pa.array([text and masking.mask(text, own or ()) for text, own in cells], pa.string())
+        notes = notes.set_column(notes.column_names.index(name), name, masked)
     shard.write("notes", notes.drop_columns("identifiers"))
     shard.write("sentences", split_notes(notes["text"].to_pylist()))
-    shard.write_json("prepared", {"counts": counts, "masking": masking.RULES_VERSION if workspace.settings.mask else 0})
-
-
-def _masked(notes: pa.Table) -> pa.Table:
-    identifiers = notes["identifiers"].to_pylist()
-    for name in _SHOWN_TO_RESEARCHERS:
-        masked = [
-            text and masking.mask(text, own) for text, own in zip(notes[name].to_pylist(), identifiers, strict=True)
-        ]
-        notes = notes.set_column(notes.column_names.index(name), name, pa.array(masked, pa.string()))
-    return notes
+    shard.write_json("prepared", {"counts": counts, "masking": workspace.masking_version})
 
 
 def extract(workspace: Workspace, shard: Staged) -> None:
     entities, relations = workspace.extractor.extract(shard.read("sentences"), shard.read("notes")["text"].to_pylist())
     shard.write("found_entities", entities)
     shard.write("found_relations", relations)
+    shard.write_json("model", workspace.model.version)
 
 
 def validate(workspace: Workspace, shard: Staged) -> None:
@@ -52,12 +57,21 @@ def validate(workspace: Workspace, shard: Staged) -> None:
 
 
 def load_warehouse(workspace: Workspace, shard: Staged) -> None:
+    _store(workspace, shard, loading.load)
+
+
+def reload_warehouse(workspace: Workspace, shard: Staged) -> None:
+    _store(workspace, shard, reprocessing.replace_findings)
+
+
+def _store(workspace: Workspace, shard: Staged, store: Callable[[Warehouse, loading.Shard], Counter[str]]) -> None:
     if not shard.has_json("loaded"):
-        prepared = shard.read_json("prepared")
+        prepared, graph_schema = shard.read_json("prepared"), facts.graph_schema(workspace.model.config.schema)
         notes, entities, relations, rejects = map(shard.read, ("notes", "entities", "relations", "rejects"))
-        model, graph_schema = workspace.model.version, facts.graph_schema(workspace.model.config.schema)
+        done = loading.Shard(
+            notes, entities, relations, rejects, shard.read_json("model"), prepared["masking"], graph_schema
+        )
         counts = Counter(prepared["counts"])
-        loaded = loading.Shard(notes, entities, relations, rejects, model, prepared["masking"], graph_schema)
-        counts.update(loading.load(workspace.warehouse, loaded))
+        counts.update(store(workspace.warehouse, done))
         shard.write_json("loaded", counts)
     shard.drop_tables()

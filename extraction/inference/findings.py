@@ -13,7 +13,6 @@ from extraction.ragged import Floats, Ints, row_starts
 from extraction.schema import ASSERTIONS, Schema
 from extraction.text.sections import SECTIONS
 
-
 # A heading cannot undo a denial, or the naming of a relative.
 _OVERRULED = [ASSERTIONS.index(name) for name in ("present", "possible", "hypothetical")]
 

@@ -49,6 +49,11 @@ def test_run_then_ask(emrkb, tmp_path):
 
     (status,) = json_lines(emrkb("status", "--json"))
     assert (status["notes"], status["triples"], status["graph_state"]) == (2, 1, "up to date")
+    assert "agrees" in emrkb("verify").out
+    assert json_lines(emrkb("reprocess", "--json"))[0]["notes_read"] == 0
+    assert "import.args" in emrkb("export-graph", "import").err
+    assert "--yes" in emrkb("forget", "P1", code=2).err
+    assert "Removed 2 notes" in emrkb("forget", "P1", "--yes").out
     assert "Rebuilt" in emrkb("rebuild-graph").err
     assert "read-only" in emrkb("sql", "DELETE FROM notes", code=1).err
 
@@ -98,6 +103,16 @@ def test_mistakes_get_a_message_and_an_exit_code(emrkb, arguments, code, cause):
     output = emrkb(*arguments, code=code)
     assert cause in output.err
     assert output.out == ""
+
+
+def test_status_shows_a_gap_in_the_archive(emrkb, tmp_path):
+    months = ["2025-12", "2025-12", "2026-02"]
+    rows = [note(str(n), "头痛。", noted_at=f"{month}-01", department="内科") for n, month in enumerate(months)]
+    emrkb("run", dump(tmp_path / "2026-03-04" / "a.jsonl", *rows), "--no-graph", "--since", "2026-03-04")
+    (status,) = json_lines(emrkb("status", "--json"))
+    assert status["notes_by_month"] == {"2025-12": {"内科": 2}, "2026-01": {}, "2026-02": {"内科": 1}}
+    assert status["graph_state"] == "behind the warehouse"
+    assert "2026-01" in emrkb("status").out
 
 
 def test_a_failed_file_is_named_by_run_and_status(emrkb, tmp_path):

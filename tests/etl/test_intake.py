@@ -14,7 +14,7 @@ from tests.stores import dump, note, run, sql, texts, warehouse_facts
 @pytest.fixture(autouse=True)
 def without_the_graph(monkeypatch):
     """It is a projection of the warehouse, and building it for each of these would only take time."""
-    monkeypatch.setattr("etl.stages.load_graph", lambda *_: None)
+    monkeypatch.setenv("EMRKB_LOAD_GRAPH", "false")
 
 
 @pytest.mark.parametrize("form", [*forms.FORMS, "database", "text folder"])
@@ -102,6 +102,12 @@ def test_a_database_is_read_from_where_the_last_run_stopped(new_workspace, tmp_p
         his.execute("UPDATE emr SET 文书内容 = '发热。', 更新时间 = '2026-04-01' WHERE 文书编号 = 1")
     counts = run(workspace)
     assert (counts["notes_read"], counts["notes_loaded"]) == (2, 1)  # the edit, and the row at the watermark
+    assert texts(workspace) == ["发热。", *["头痛。"] * 4]
+
+    # Another mapping reads it all again: nothing is doubled, and a row that the hospital has dropped is not lost.
+    with closing(sqlite3.connect(tmp_path / "his.db", isolation_level=None)) as his:
+        his.execute("DELETE FROM emr WHERE 文书编号 = 1")
+    run(new_workspace(**dict(workspace.settings) | {"system": "HIS"}))
     assert texts(workspace) == ["发热。", *["头痛。"] * 4]
 
 

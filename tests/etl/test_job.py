@@ -86,15 +86,15 @@ def test_text_is_stored_as_it_came(workspace, tmp_path):
 
 def test_a_run_that_dies_is_finished_by_the_next(new_workspace, monkeypatch):
     workspace, undisturbed = new_workspace(shard_characters=2000), new_workspace()
-    load = stages.load_warehouse
+    load = stages.LOADING["load_warehouse"]
 
     def die_on_the_third(workspace, shard):
-        if shard.path.name.endswith("2"):
+        if shard.name.endswith("2"):
             raise KeyboardInterrupt
         load(workspace, shard)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(stages, "load_warehouse", die_on_the_third)
+        patch.setitem(stages.LOADING, "load_warehouse", die_on_the_third)
         run_job(workspace, [SAMPLES])
     finished = len(texts(workspace))
     assert run(workspace, SAMPLES)["notes_unchanged"] == finished > 0

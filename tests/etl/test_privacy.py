@@ -1,11 +1,8 @@
 import json
 import logging
-import os
 import stat
-import time
 
 from etl.job import run_job
-from etl.staging import KEPT_DAYS, new_run, own_run
 from tests.etl.sources.forms import write
 from tests.stores import cypher, dump, note, sql
 from warehouse.tables import metadata
@@ -51,12 +48,3 @@ def test_the_data_folder_is_private_and_staging_goes(new_workspace, tmp_path):
     inspect()
     assert open_to_others == set()
     assert list(workspace.private_folder("staging").iterdir()) == []
-
-
-def test_the_next_run_removes_abandoned_staging_and_no_other(tmp_path):
-    killed, stale, waiting = (new_run(tmp_path) for _ in range(3))
-    with own_run(tmp_path) as running:
-        (killed.path / "owned").touch()
-        os.utime(stale.path, (0, time.time() - (KEPT_DAYS + 1) * 86400))
-        latest = new_run(tmp_path)
-        assert set(tmp_path.iterdir()) == {waiting.path, running.path, latest.path}

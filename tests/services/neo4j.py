@@ -21,6 +21,7 @@ FACTORY_PASSWORD = "neo4j"
 POM = Path(__file__).with_name("pom.xml")
 COPY_JARS_GOAL = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies"
 MAIN_CLASS = "org.neo4j.server.CommunityEntryPoint"
+ADMIN_CLASS = "org.neo4j.cli.AdminTool"
 
 JAVA_OPTIONS = [
     "-Xmx1g",
@@ -41,12 +42,20 @@ dbms.usage_report.enabled=false
 """
 
 
-def start(*, detached: bool = False) -> Server:
+def start(*, detached: bool = False, imported_from: Path | None = None) -> Server:
+    """`imported_from` is a file of arguments for the offline import, beside the files that it names."""
     java = [require("java"), *JAVA_OPTIONS, "-classpath", _cached_jars() / "*"]
     address, password = f"{LOOPBACK}:{free_port()}", secrets.token_hex(16)
 
     with new_folder("neo4j") as folder:
         (folder / "neo4j.conf").write_text(CONFIG.format(address=address))
+        if imported_from:
+            subprocess.run(
+                [*java, ADMIN_CLASS, "database", "import", "full", "neo4j", f"@{imported_from.name}"],
+                cwd=imported_from.parent,
+                env=os.environ | {"NEO4J_HOME": str(folder), "NEO4J_CONF": str(folder)},
+                check=True,
+            )
         return launch(
             # Outside console mode Neo4j closes its output, and so lets go of the lock that shows it alive.
             [*java, MAIN_CLASS, "--console-mode", f"--home-dir={folder}", f"--config-dir={folder}"],

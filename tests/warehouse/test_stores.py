@@ -3,6 +3,7 @@ import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
+from etl.job import run_job
 from tests.services import neo4j
 from tests.services.server import free_port
 from tests.stores import cypher, dump, graph_facts, note, run, sql, texts
@@ -16,6 +17,11 @@ from warehouse.tables import metadata
 @pytest.fixture
 def notes(tmp_path):
     return dump(tmp_path / "notes.jsonl", note("1", "诊为高血压，予氨氯地平。"))
+
+
+def failure_of(workspace, path):
+    (failure,) = run_job(workspace, [path]).failures
+    return failure.message
 
 
 def test_the_migrations_build_the_declared_tables(workspace):
@@ -57,19 +63,18 @@ def test_queries_cannot_write(workspace, notes, tmp_path):
     assert cypher(workspace, "// a comment\nRETURN 'a; DELETE';") == [("a; DELETE",)]
 
 
-def test_a_store_that_is_down_is_a_passing_fault_and_keeps_its_password(new_workspace, notes):
+def test_a_store_that_is_down_is_a_passing_fault_and_keeps_its_password(new_workspace):
     with pytest.raises(StoreUnavailableError) as raised:
         Warehouse(f"postgresql://user:secret@127.0.0.1:{free_port()}/emrkb")
     assert "secret" not in str(raised.value)
     with pytest.raises(StoreUnavailableError) as raised:
-        run(new_workspace(graph_url=f"neo4j://user:secret@127.0.0.1:{free_port()}"), notes)
+        new_workspace(graph_url=f"neo4j://user:secret@127.0.0.1:{free_port()}").graph.mark()
     assert "secret" not in str(raised.value)
 
 
 def test_the_graph_catches_up_with_a_load_that_it_missed(new_workspace, notes, neo4j_url):
     cut_off = new_workspace(graph_url=f"neo4j://127.0.0.1:{free_port()}")
-    with pytest.raises(StoreUnavailableError):
-        run(cut_off, notes)
+    assert "the graph is behind" in failure_of(cut_off, notes)
     workspace = new_workspace(home=cut_off.settings.home, graph_url=neo4j_url)
     assert run(workspace, notes) == {"notes_read": 1, "notes_unchanged": 1}
     assert cypher(workspace, "MATCH (d:Disease) RETURN d.name") == [("高血压",)]
@@ -80,8 +85,7 @@ def test_another_warehouses_graph_is_refused_until_rebuilt(new_workspace, notes,
     with neo4j.connect(neo4j_url) as driver:
         driver.execute_query("CREATE (:Bookmark)")
     other = new_workspace(graph_url=neo4j_url)
-    with pytest.raises(StoreError, match="another warehouse"):
-        run(other, dump(tmp_path / "other.jsonl", note("1", "诊为肺炎。")))
+    assert "another warehouse" in failure_of(other, dump(tmp_path / "other.jsonl", note("1", "诊为肺炎。")))
     update_graph(other.graph, other.warehouse, rebuild=True)
     assert cypher(other, "MATCH (d:Disease) RETURN d.name") == [("肺炎",)]
     assert cypher(other, "MATCH (b:Bookmark) RETURN count(b)") == [(1,)]
@@ -91,8 +95,7 @@ def test_a_graph_that_someone_else_filled_is_left_alone(new_workspace, notes, ne
     with neo4j.connect(neo4j_url) as driver:
         driver.execute_query("CREATE (:Disease {name: '高血压', source: 'textbook'})")
     workspace = new_workspace(graph_url=neo4j_url)
-    with pytest.raises(StoreError, match="did not write"):
-        run(workspace, notes)
+    assert "did not write" in failure_of(workspace, notes)
     with pytest.raises(StoreError, match="did not write"):
         update_graph(workspace.graph, workspace.warehouse, rebuild=True)
     assert cypher(workspace, "MATCH (n) RETURN n.source") == [("textbook",)]

@@ -7,14 +7,7 @@ import pytest
 
 from tests.etl.sources import forms
 from tests.stores import cypher, dump, graph_facts, note, run, sql, texts, warehouse_facts
-
-TEXTS = [
-    "诊为高血压，予氨氯地平5mg口服。",
-    "诊为高血压，予氨氯地平10mg口服。否认糖尿病。",
-    "诊为糖尿病，予二甲双胍。",
-    "否认高血压。",
-    "精神可。",
-]
+from tests.warehouse.dumps import TEXTS, random_dumps
 
 
 def test_an_edit_and_a_deletion_leave_both_stores(workspace, tmp_path):
@@ -58,26 +51,6 @@ def test_a_replaced_document_stays_replaced(new_workspace, tmp_path):
     assert run(workspace, forms.write(tmp_path / "new.xml", new))["notes_loaded"] == 1
     assert run(workspace, forms.write(tmp_path / "old.xml", forms.cda_document(old)))["notes_skipped"] == 1
     assert texts(workspace) == ["主诉：头痛"]
-
-
-def random_dumps(folder, seed):
-    random = Random(seed)
-
-    def row():
-        return note(
-            random.choice("12"),
-            random.choice(TEXTS),
-            random.choice(["P1", "P2", "P3", None]),
-            visit_id=random.choice(["V1", "V2", None]),
-            noted_at=random.choice(["2026-01-01", "2026-01-02"]),
-            updated_at=random.choice([None, None, "2026-03-03", "2026-03-05"]),
-            sex=random.choice(["男", "男", "女", None]),
-            deleted=random.random() < 0.15,
-        )
-
-    rows = [row() for _ in range(24)]
-    days = [random.randint(1, 6) for _ in range(7)]
-    return [dump(folder / f"2026-03-0{day}" / f"{n}.jsonl", *random.choices(rows, k=6)) for n, day in enumerate(days)]
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -13,23 +13,11 @@ import pyarrow as pa
 
 from warehouse.errors import StoreError
 from warehouse.graph.projection import Mark, Projection
-from warehouse.graph.schema import HAD_VISIT, PATIENT, PROJECTION, VISIT, EdgeKind, GraphSchema, key_of, quoted
+from warehouse.graph.schema import PROJECTION, EdgeKind, quoted
+from warehouse.graph.tables import bulk_tables
 from warehouse.queries import Answer
 
-_NAMES = pa.list_(pa.string())
-_TYPES = {
-    pa.int64(): "INT64",
-    pa.float64(): "DOUBLE",
-    pa.string(): "STRING",
-    pa.date32(): "DATE",
-    _NAMES: "STRING[]",
-    pa.list_(pa.int64()): "INT64[]",
-}
-_NODE_COLUMNS = {
-    PATIENT: {"id": pa.int64(), "sex": pa.string()},
-    VISIT: {"id": pa.int64(), "date": pa.date32(), "age": pa.float64(), "department": pa.string()},
-}
-_CONCEPT_COLUMNS = {"name": pa.string()}
+_TYPES = {pa.int64(): "INT64", pa.float64(): "DOUBLE", pa.string(): "STRING", pa.date32(): "DATE"}
 
 _LITERALS_AND_COMMENTS = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|`[^`]*`|//[^\n]*|/\*.*?\*/""", re.S)
 # A read-only database still lets COPY TO and EXPORT write files, and INSTALL download.
@@ -51,12 +39,16 @@ class LadybugStore:
             return None  # missing, or in another version's format: either way it is built again
 
     def catch_up(self, projection: Projection) -> None:
+        if self.mark() == projection.mark:
+            return
         workshop = self._path.with_suffix(".building")
         rmtree(workshop, ignore_errors=True)
         workshop.mkdir(mode=0o700)
-        nodes, edges = _collect(projection)
+        pieces = defaultdict(list)
+        for kind, piece in bulk_tables(projection):
+            pieces[kind].append(piece)
         with self._connect(workshop / "graph", read_only=False) as connection:
-            _write(connection, nodes, edges, projection.mark)
+            _write(connection, {kind: pa.concat_tables(own) for kind, own in pieces.items()})
         (workshop / "graph").chmod(0o600)
         (workshop / "graph").replace(self._path)
         rmtree(workshop)
@@ -85,68 +77,37 @@ class LadybugStore:
             raise StoreError(f"{self}: {error}") from None
 
 
-def _collect(projection: Projection) -> tuple[dict[str, pa.Table], dict[EdgeKind, pa.Table]]:
-    """A table for every label and edge kind, so that asking for an unused one finds nothing rather than fails."""
-    schema = projection.schema
-    nodes: dict[str, dict[Any, Any]] = {label: {} for label in (PATIENT, VISIT, *schema.labels)}
-    edges = {kind: [_edge_table(kind, [], schema)] for kind in ((PATIENT, HAD_VISIT, VISIT), *schema.edges)}
-    for patch in projection.patches(since=0):
-        for label, found in patch.nodes.items():
-            nodes[label].update(found)
-        for kind, rows in patch.edges.items():
-            edges[kind].append(_edge_table(kind, rows, schema))
-    return (
-        {label: pa.Table.from_pylist([*nodes[label].values()], pa.schema(_node_columns(label))) for label in nodes},
-        {kind: pa.concat_tables(parts) for kind, parts in edges.items()},
-    )
+def _write(connection: ladybug.Connection, tables: dict[str | EdgeKind, pa.Table]) -> None:
+    """Even the empty ones, so that asking for an unused label finds nothing rather than fails."""
 
-
-def _node_columns(label: str) -> dict[str, pa.DataType]:
-    return _NODE_COLUMNS.get(label, _CONCEPT_COLUMNS)
-
-
-def _edge_table(kind: EdgeKind, rows: list[Any], schema: GraphSchema) -> pa.Table:
-    head, _, tail = kind
-    columns = {"patients": pa.int64(), "mentions": pa.int64()}
-    if head == PATIENT:
-        columns = {}
-    elif head == VISIT:
-        lists = dict.fromkeys(("sections", *schema.attributes.values()), _NAMES)
-        columns = {"noted": pa.date32(), "entities": pa.list_(pa.int64()), **lists}
-    ends = {
-        "_head": pa.array([row[0] for row in rows], _node_columns(head)[key_of(head)]),
-        "_tail": pa.array([row[1] for row in rows], _node_columns(tail)[key_of(tail)]),
-    }
-    properties = pa.array([row[2] for row in rows], pa.struct(columns))
-    return pa.table(ends | dict(zip(columns, properties.flatten(), strict=True)))
-
-
-def _write(
-    connection: ladybug.Connection, nodes: dict[str, pa.Table], edges: dict[EdgeKind, pa.Table], mark: Mark
-) -> None:
     def declare(fields: list[pa.Field]) -> list[str]:
-        return [f"{quoted(field.name)} {_TYPES[field.type]}" for field in fields]
+        return [f"{quoted(field.name)} {_type_name(field.type)}" for field in fields]
 
     def copy(name: str, rows: pa.Table, options: str = "") -> None:
         # Ladybug takes an empty batch for the end of the table, and says nothing.
         if batches := [batch for batch in rows.to_batches() if len(batch)]:
             connection.execute(f"COPY {quoted(name)} FROM $rows {options}", {"rows": pa.Table.from_batches(batches)})
 
-    for label, rows in {**nodes, PROJECTION: pa.Table.from_pylist([mark._asdict()])}.items():
-        columns = ", ".join(declare(list(rows.schema)))
-        connection.execute(f"CREATE NODE TABLE {quoted(label)} ({columns}, PRIMARY KEY ({rows.column_names[0]}))")
-        copy(label, rows)
     by_type = defaultdict(list)
-    for (head, edge, tail), rows in edges.items():
-        by_type[edge].append((head, tail, rows))
+    for kind, rows in tables.items():
+        if isinstance(kind, str):
+            columns = ", ".join(declare(list(rows.schema)))
+            connection.execute(f"CREATE NODE TABLE {quoted(kind)} ({columns}, PRIMARY KEY ({rows.column_names[0]}))")
+            copy(kind, rows)
+        else:
+            by_type[kind[1]].append((kind[0], kind[2], rows))
     for edge, kinds in by_type.items():
-        ends = [f"FROM {quoted(head)} TO {quoted(tail)}" for head, tail, _ in kinds]
-        connection.execute(
-            f"CREATE REL TABLE {quoted(edge)} ({', '.join(ends + declare(list(kinds[0][2].schema)[2:]))})"
+        parts = [f"FROM {quoted(head)} TO {quoted(tail)}" for head, tail, _ in kinds] + declare(
+            list(kinds[0][2].schema)[2:]
         )
+        connection.execute(f"CREATE REL TABLE {quoted(edge)} ({', '.join(parts)})")
         for head, tail, rows in kinds:
             copy(edge, rows, f"(from={head!r}, to={tail!r})")
     connection.execute("CHECKPOINT")
+
+
+def _type_name(kind: pa.DataType) -> str:
+    return f"{_TYPES[kind.value_type]}[]" if pa.types.is_list(kind) else _TYPES[kind]
 
 
 def _plain(value: Any) -> Any:

@@ -63,9 +63,13 @@ class Neo4jStore:
                 "Check the two URLs, or replace that graph with `emrkb rebuild-graph`."
             )
         with self._session() as session:
-            for label in (PATIENT, VISIT, *projection.schema.labels):
-                unique = f"FOR (n:{quoted(label)}) REQUIRE n.{key_of(label)} IS UNIQUE"
-                session.run(f"CREATE CONSTRAINT IF NOT EXISTS {unique}").consume()
+            constrained = session.run("SHOW UNIQUENESS CONSTRAINTS YIELD labelsOrTypes, properties").values()
+            for label in projection.schema.all_labels:
+                if [[label], [key_of(label)]] not in constrained:
+                    unique = f"FOR (n:{quoted(label)}) REQUIRE n.{key_of(label)} IS UNIQUE"
+                    session.run(f"CREATE CONSTRAINT IF NOT EXISTS {unique}").consume()
+            if reached == projection.mark:
+                return
             session.run(f"MATCH (p:{PROJECTION}) SET p.labels = $labels", labels=projection.schema.labels).consume()
             for patch in projection.patches(since=reached.revision):
                 session.execute_write(_apply, patch)
@@ -74,7 +78,7 @@ class Neo4jStore:
             ).consume()
 
     def _claim(self, projection: Projection) -> Mark:
-        warehouse, labels = projection.mark.warehouse, map(quoted, (PATIENT, VISIT, *projection.schema.labels))
+        warehouse, labels = projection.mark.warehouse, map(quoted, projection.schema.all_labels)
         with self._session() as session:
             if session.run(f"MATCH (n:{'|'.join(labels)}) RETURN n LIMIT 1").single():
                 raise StoreError(

@@ -21,6 +21,14 @@ class GraphSchema:
     edges: list[EdgeKind] = field(default_factory=list)  # from visits to concepts, and between concepts
     attributes: dict[str, str] = field(default_factory=dict)  # relation → the list on a visit edge for its tails
 
+    @property
+    def all_labels(self) -> list[str]:
+        return [PATIENT, VISIT, *self.labels]
+
+    @property
+    def all_edges(self) -> list[EdgeKind]:
+        return [(PATIENT, HAD_VISIT, VISIT), *self.edges]
+
 
 def stored_schema(session: Session) -> GraphSchema:
     """All the models' schemas together."""

@@ -33,5 +33,4 @@ def update_graph(
         if rebuild:
             graph.clear()
         session.freeze()
-        if graph.mark() != current_mark(session):
-            graph.catch_up(Projection(session, report))
+        graph.catch_up(Projection(session, report))

@@ -44,9 +44,7 @@ def _parse(xml: str) -> Element:
 
     depth = 0
     try:
-        for event, element in iterparse(
-            io.StringIO(_FORBIDDEN.sub("\ufffd", xml.lstrip())), ("start", "end")
-        ):
+        for event, element in iterparse(io.StringIO(_FORBIDDEN.sub("\ufffd", xml.lstrip())), ("start", "end")):
             depth += 1 if event == "start" else -1
             if depth > limits.XML_DEPTH:
                 raise SourceError(f"the XML is nested more than {limits.XML_DEPTH} deep: export it again")
@@ -54,9 +52,7 @@ def _parse(xml: str) -> Element:
     except DefusedXmlException:
         raise SourceError("the XML declares entities, which are never loaded: remove its DOCTYPE") from None
     except ParseError as error:
-        raise SourceError(
-            f"the XML is truncated or malformed at line {error.position[0]}: export it again"
-        ) from None
+        raise SourceError(f"the XML is truncated or malformed at line {error.position[0]}: export it again") from None
     return element
 
 

@@ -76,9 +76,7 @@ def _statements(entry: Element) -> Iterator[tuple[str, str]]:
         else:
             continue
         denial = "无" if element.get("negationInd") == "true" else ""
-        yield from (
-            (label, denial + content) for content in dict.fromkeys(map(str.strip, contents)) if content
-        )
+        yield from ((label, denial + content) for content in dict.fromkeys(map(str.strip, contents)) if content)
 
 
 def _value(value: Element) -> str:

@@ -25,9 +25,7 @@ def read(payload: Payload, options: ReadOptions) -> Iterator[Part]:
 
     try:
         if zipfile.is_zipfile(payload.stream):
-            payload.allowance.spend(
-                sum(info.file_size for info in zipfile.ZipFile(payload.stream).infolist())
-            )
+            payload.allowance.spend(sum(info.file_size for info in zipfile.ZipFile(payload.stream).infolist()))
         payload.stream.seek(0)
         with CalamineWorkbook.from_filelike(payload.stream) as workbook:
             for index, metadata in enumerate(workbook.sheets_metadata):
@@ -57,9 +55,7 @@ def _rows(sheet: CalamineSheet) -> Rows:
 
 def _not_cut_short(header: Sequence[object], rows: Rows) -> Rows:
     for row in rows:
-        if isinstance(row, BadRow) or not any(
-            isinstance(c, str) and len(c) == _CELL_CHARACTERS for c in row[1]
-        ):
+        if isinstance(row, BadRow) or not any(isinstance(c, str) and len(c) == _CELL_CHARACTERS for c in row[1]):
             yield row
         else:
             yield BadRow(row[0], f"a cell was cut at Excel's {_CELL_CHARACTERS:,} characters: export as CSV")

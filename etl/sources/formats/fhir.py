@@ -21,9 +21,7 @@ _IDENTIFYING_PATHS = (
 )
 
 
-def read_resources(
-    records: Iterable[tuple[str, dict[str, Any]] | BadRow], options: ReadOptions
-) -> Iterator[Item]:
+def read_resources(records: Iterable[tuple[str, dict[str, Any]] | BadRow], options: ReadOptions) -> Iterator[Item]:
     builder = NoteBuilder({}, options)
     others = 0
     for record in records:
@@ -37,9 +35,7 @@ def read_resources(
         yield Unread("", f"{others:,} of its FHIR resources are not a DocumentReference")
 
 
-def _note(
-    position: str, resource: dict[str, Any], builder: NoteBuilder, options: ReadOptions
-) -> Note | BadRow:
+def _note(position: str, resource: dict[str, Any], builder: NoteBuilder, options: ReadOptions) -> Note | BadRow:
     deleted = "entered-in-error" in (resource.get("status"), resource.get("docStatus"))
     try:
         text = "" if deleted else _text(resource, options)
@@ -58,17 +54,11 @@ def _note(
         "visit_id": _target(resource, "context.encounter") or _target(resource, "context"),
         "replaces": _target(replaced, "target"),
         "note_type": _first(resource, "type.text", "type.coding.display"),
-        "department": _first(
-            resource, "context.practiceSetting.text", "context.practiceSetting.coding.display"
-        ),
-        "noted_at": _first(
-            resource, "content.attachment.creation", "date", "context.period.start", "period.start"
-        ),
+        "department": _first(resource, "context.practiceSetting.text", "context.practiceSetting.coding.display"),
+        "noted_at": _first(resource, "content.attachment.creation", "date", "context.period.start", "period.start"),
         "updated_at": _first(resource, "meta.lastUpdated"),
     }
-    return builder.build(
-        position, cells, [value for path in _IDENTIFYING_PATHS for value in _all(resource, path)]
-    )
+    return builder.build(position, cells, [value for path in _IDENTIFYING_PATHS for value in _all(resource, path)])
 
 
 def _text(resource: dict[str, Any], options: ReadOptions) -> str:

@@ -75,11 +75,7 @@ def _without_headers(header: Sequence[object], rows: Rows, options: ReadOptions)
             yield row
         elif [key for key in map(name_key, row[1]) if key] == keys:
             continue
-        elif not is_header(row[1], options) or (
-            "text" in layout.fields and not names_text(row[1], options.columns)
-        ):
+        elif not is_header(row[1], options) or ("text" in layout.fields and not names_text(row[1], options.columns)):
             yield row
         elif number:
-            raise SourceError(
-                f"{row[0]} is the header of a second table: give each table its own file or sheet"
-            )
+            raise SourceError(f"{row[0]} is the header of a second table: give each table its own file or sheet")

@@ -32,9 +32,7 @@ def read_records(records: Iterable[Record | BadRow], options: ReadOptions) -> It
         yield _read_objects([*map(_flattened, head)], map(_flattened, objects), options)
 
 
-def _read_objects(
-    head: list[_Object | BadRow], rest: Iterable[_Object | BadRow], options: ReadOptions
-) -> Part:
+def _read_objects(head: list[_Object | BadRow], rest: Iterable[_Object | BadRow], options: ReadOptions) -> Part:
     """The columns are the keys of the first records. Writers omit nulls, so a later record may add more."""
     keys = dict.fromkeys(key for record in head if not isinstance(record, BadRow) for key in record[1])
 
@@ -49,9 +47,7 @@ def _read_objects(
         new_keys = tuple(key for key in cells if key not in keys)
         return reader_with(new_keys).read(position, [*map(cells.get, chain(keys, new_keys))])
 
-    rows = (
-        record if isinstance(record, BadRow) else (record[0], [*map(record[1].get, keys)]) for record in head
-    )
+    rows = (record if isinstance(record, BadRow) else (record[0], [*map(record[1].get, keys)]) for record in head)
     part = read_table(list(keys), rows, options)
     return replace(part, items=chain(part.items, map(read_later, rest))) if part.kind == "notes" else part
 

@@ -19,9 +19,7 @@ class Allowance:
 
     def check(self, size: int) -> None:
         if self.spent + size > self.limit:
-            raise SourceError(
-                f"it unpacks to over {self.limit // limits.MIB:,} MiB: unpack or split it first"
-            )
+            raise SourceError(f"it unpacks to over {self.limit // limits.MIB:,} MiB: unpack or split it first")
 
     def spend(self, size: int) -> None:
         self.check(size)

@@ -85,9 +85,7 @@ def in_chinese(rows, time_format=None):
             return f"{value}岁"
         return time_format.format(value) if time_format and isinstance(value, datetime) else value
 
-    return [
-        {CHINESE_NAMES.get(field, field): cell(field, value) for field, value in row.items()} for row in rows
-    ]
+    return [{CHINESE_NAMES.get(field, field): cell(field, value) for field, value in row.items()} for row in rows]
 
 
 def sections_of(row):
@@ -135,9 +133,7 @@ def zip_bytes(members):
 
 def cda_document(row, header="", sections=None):
     if sections is None:
-        sections = [
-            cda_section("", cda_entry(heading, content)) for heading, content in sections_of(row).items()
-        ]
+        sections = [cda_section("", cda_entry(heading, content)) for heading, content in sections_of(row).items()]
     return f"""<?xml version="1.0" encoding="UTF-8"?>
 <ClinicalDocument xmlns="urn:hl7-org:v3" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance">
   <id root="2.16.156.10011.1.1" extension="{row["note_id"]}"/>
@@ -298,14 +294,10 @@ DIGITS = "{:%Y%m%d%H%M%S}"
 
 FORMS = {
     "csv": clean_csv,
-    "gb18030 csv": partial(
-        excel_csv, name="病历.csv", encoding="gb18030", delimiter=",", time_format=SLASHES
-    ),
+    "gb18030 csv": partial(excel_csv, name="病历.csv", encoding="gb18030", delimiter=",", time_format=SLASHES),
     "bom csv": partial(excel_csv, name="notes.CSV", encoding="utf-8-sig", delimiter=";", time_format=WORDS),
     "tsv": partial(excel_csv, name="notes.tsv", encoding="utf-8", delimiter="\t", time_format=DIGITS),
-    "unicode text": partial(
-        excel_csv, name="notes.txt", encoding="utf-16", delimiter="\t", time_format=SLASHES
-    ),
+    "unicode text": partial(excel_csv, name="notes.txt", encoding="utf-16", delimiter="\t", time_format=SLASHES),
     "wide csv": wide_csv,
     "xlsx": xlsx,
     "xls": xls,

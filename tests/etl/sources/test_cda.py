@@ -25,9 +25,7 @@ def test_every_section_gets_a_heading_that_the_splitter_knows():
             "主诉：发热\n咳嗽",
         ),
         (
-            cda_section(
-                "10154-3", cda_entry("", "发\x04热"), cda_entry("责任医师", "李四", "DE02.01.039.00")
-            ),
+            cda_section("10154-3", cda_entry("", "发\x04热"), cda_entry("责任医师", "李四", "DE02.01.039.00")),
             "主诉：发\ufffd热",
         ),
         (
@@ -35,9 +33,7 @@ def test_every_section_gets_a_heading_that_the_splitter_knows():
             "诊断：肺炎",
         ),
         (
-            cda_section(
-                "29548-5", '<entry><observation negationInd="true"><value>肺炎</value></observation></entry>'
-            ),
+            cda_section("29548-5", '<entry><observation negationInd="true"><value>肺炎</value></observation></entry>'),
             "诊断：无肺炎",
         ),
     ],

@@ -42,9 +42,7 @@ def test_a_table(hospital):
 
 @pytest.mark.parametrize("column", ["naive", "zoned", "to_char(naive, 'YYYY/FMMM/FMDD FMHH24:MI')"])
 def test_since_keeps_rows_updated_then_or_later_or_never(hospital, column):
-    query = (
-        f"""select 病历内容::text, {column} as 更新时间 from his."Notes" where 病历内容 not like '% :x%';"""
-    )
+    query = f"""select 病历内容::text, {column} as 更新时间 from his."Notes" where 病历内容 not like '% :x%';"""
     assert read(hospital, query, datetime(2026, 3, 4, 7, 30)) == ["咳嗽", "张三头痛"]
 
 

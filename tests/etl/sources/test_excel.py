@@ -30,9 +30,7 @@ def test_a_patient_merged_over_several_rows_belongs_to_each(tmp_path):
 
 
 def test_a_note_that_excel_cut_short_is_refused(file):
-    assert outline(read(file(xlsx_bytes([["text"], ["咳" * 32_767]]), ".xlsx"))) == [
-        "BadRow at sheet 1, row 2"
-    ]
+    assert outline(read(file(xlsx_bytes([["text"], ["咳" * 32_767]]), ".xlsx"))) == ["BadRow at sheet 1, row 2"]
 
 
 def test_a_web_page_posing_as_a_workbook_fails(file):

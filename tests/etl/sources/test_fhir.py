@@ -41,9 +41,7 @@ def test_a_local_reference_is_not_a_patient_id(read_resources):
     [{"url": "Binary/1"}, {"contentType": "application/pdf", "data": "AAAA"}, {"data": "发热"}, 7],
 )
 def test_an_attachment_without_text_is_a_bad_row(read_resources, attachment):
-    assert outline(read_resources(RESOURCE | {"content": [{"attachment": attachment}]})) == [
-        "BadRow at line 1"
-    ]
+    assert outline(read_resources(RESOURCE | {"content": [{"attachment": attachment}]})) == ["BadRow at line 1"]
 
 
 def test_other_resources_are_reported_and_never_read_as_notes(read_resources):

@@ -56,8 +56,6 @@ def test_else_by_its_modification_time(file):
     assert FileSource(path).dumped_at("Asia/Shanghai") == datetime(2026, 3, 4, 7, 30)
 
 
-@pytest.mark.parametrize(
-    "text", ["患者发热", "姓名\t张三\t性别\t男\n主诉\t发热", "病历内容\n发热,咳嗽", "[主诉]发热"]
-)
+@pytest.mark.parametrize("text", ["患者发热", "姓名\t张三\t性别\t男\n主诉\t发热", "病历内容\n发热,咳嗽", "[主诉]发热"])
 def test_a_text_file_that_only_resembles_a_table_is_one_note(file, text):
     assert outline(read(file(text, ".txt"))) == [text]

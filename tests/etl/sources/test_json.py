@@ -58,9 +58,7 @@ def test_a_key_may_first_appear_late_or_nested(file):
     assert read(file(json_lines(records), ".jsonl"))[-1].patient_id == "123"
 
 
-@pytest.mark.parametrize(
-    "content", ['[{"text": "发热"}', '[{"text": "发热"},', '{"text": "发热"}\n{"text": "张三']
-)
+@pytest.mark.parametrize("content", ['[{"text": "发热"}', '[{"text": "发热"},', '{"text": "发热"}\n{"text": "张三'])
 def test_a_truncated_file_fails(file, content):
     message = failure(file(content, ".json"))
     assert "truncated" in message

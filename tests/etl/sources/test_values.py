@@ -12,9 +12,7 @@ from etl.sources.times import to_time
 from etl.sources.values import to_age, to_id, to_sex, to_text
 
 
-@pytest.mark.parametrize(
-    "cell", [123, 123.0, "123.0", " 123\t", "１２３", Decimal("123"), "'123", "123\u200b"]
-)
+@pytest.mark.parametrize("cell", [123, 123.0, "123.0", " 123\t", "１２３", Decimal("123"), "'123", "123\u200b"])
 def test_an_id_is_the_same_however_it_was_typed(cell):
     assert to_id(cell) == "123"
 
@@ -29,9 +27,7 @@ def test_a_placeholder_is_no_id(cell):
     assert to_id(cell) is None
 
 
-@pytest.mark.parametrize(
-    "cell", ["1.10101E+17", "1,10101E+17", "1E+17", 1.10101199003074e17, "110101199003074000"]
-)
+@pytest.mark.parametrize("cell", ["1.10101E+17", "1,10101E+17", "1E+17", 1.10101199003074e17, "110101199003074000"])
 def test_a_rounded_id_is_refused(cell):
     with pytest.raises(BadValueError, match="rounded"):
         to_id(cell)
@@ -50,9 +46,7 @@ def test_times(cell):
     assert to_time(cell, ReadOptions()) == datetime(2026, 3, 4, 7, 30)
 
 
-@pytest.mark.parametrize(
-    "cell", ["2026年3月14日", "20260314", 20260314.0, "14/3/2026", "3/14/2026", date(2026, 3, 14)]
-)
+@pytest.mark.parametrize("cell", ["2026年3月14日", "20260314", 20260314.0, "14/3/2026", "3/14/2026", date(2026, 3, 14)])
 def test_dates(cell):
     assert to_time(cell, ReadOptions()) == datetime(2026, 3, 14)
 
@@ -68,9 +62,7 @@ def test_no_date(cell):
     assert to_time(cell, ReadOptions()) is None
 
 
-@pytest.mark.parametrize(
-    "cell", ["2026-02-30", "昨天", "2026-03", "202603", "2026", "2206-03-04", "2026/3/4 25:00"]
-)
+@pytest.mark.parametrize("cell", ["2026-02-30", "昨天", "2026-03", "202603", "2026", "2206-03-04", "2026/3/4 25:00"])
 def test_a_date_that_cannot_be_read_is_refused(cell):
     with pytest.raises(BadValueError):
         to_time(cell, ReadOptions())
@@ -130,12 +122,7 @@ def test_text_changes_only_where_it_could_not_be_stored():
 
 @given(
     st.sampled_from(["text", "note_id", "patient_id", "noted_at", "age", "sex", "deleted", "department"]),
-    st.text("0123456789.-/:+ tz年月日岁半e,")
-    | st.text()
-    | st.floats()
-    | st.integers()
-    | st.binary()
-    | st.datetimes(),
+    st.text("0123456789.-/:+ tz年月日岁半e,") | st.text() | st.floats() | st.integers() | st.binary() | st.datetimes(),
 )
 def test_no_cell_crashes_a_row(field, cell):
     NoteBuilder({}, ReadOptions(date_order="dmy")).build("row 1", {"text": "发热", field: cell}, [cell])

@@ -55,11 +55,13 @@ def upgrade() -> None:
     )
     op.create_index("ix_entities_concept_id", "entities", ["concept_id"])
     op.create_index("ix_entities_note_id", "entities", ["note_id"])
+    op.create_table("forgotten", sa.Column("key", sa.Text(), nullable=False), sa.PrimaryKeyConstraint("key"))
     op.create_table(
         "ledger",
         sa.Column("id", Id, autoincrement=False, nullable=False),
         sa.Column("fingerprint", sa.Text(), nullable=False),
         sa.Column("settings", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
         sa.Column("location", sa.Text(), nullable=False),
         sa.Column("dumped_at", sa.DateTime(), nullable=False),
         sa.Column("state", sa.Text(), nullable=False),
@@ -70,6 +72,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
         sa.UniqueConstraint("fingerprint", "settings", name="uq_ledger"),
     )
+    op.create_index("ix_ledger_state", "ledger", ["state"])
     op.create_table(
         "models",
         sa.Column("version", sa.Text(), nullable=False),
@@ -133,6 +136,24 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("head_id", "tail_id", "type"),
     )
     op.create_index("ix_relations_note_id", "relations", ["note_id"])
+    op.create_table(
+        "runs",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("finished_at", sa.DateTime(), nullable=False),
+        sa.Column("notes_read", sa.BigInteger(), nullable=False),
+        sa.Column("notes_loaded", sa.BigInteger(), nullable=False),
+        sa.Column("notes_unchanged", sa.BigInteger(), nullable=False),
+        sa.Column("notes_skipped", sa.BigInteger(), nullable=False),
+        sa.Column("notes_rejected", sa.BigInteger(), nullable=False),
+        sa.Column("characters", sa.BigInteger(), nullable=False),
+        sa.Column("entities", sa.BigInteger(), nullable=False),
+        sa.Column("relations", sa.BigInteger(), nullable=False),
+        sa.Column("findings_rejected", sa.BigInteger(), nullable=False),
+        sa.Column("warnings", sa.Text(), nullable=True),
+        sa.Column("failures", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("name"),
+    )
     op.create_table(
         "triple_counts",
         sa.Column("head_id", Id, autoincrement=False, nullable=False),

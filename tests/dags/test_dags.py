@@ -45,6 +45,7 @@ def test_a_full_night_an_empty_one_and_a_broken_file(airflow, postgres_url, neo4
             EMRKB_INBOX=str(inbox),
             EMRKB_WAREHOUSE_URL=postgres_url,
             EMRKB_GRAPH_URL=neo4j_url,
+            EMRKB_SETTLE_SECONDS="0",
             EMRKB_SHARD_CHARACTERS="500",
         )
         return done.returncode, done.stdout + done.stderr
