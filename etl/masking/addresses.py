@@ -25,7 +25,7 @@ from etl.masking.wordlists.places import (
 
 _CHARACTER = rf"(?:(?!{NEXT_LABEL} ?:)[{HAN_RANGES}a-z\d#·-])"
 _NUMERAL = r"[a-z\d一二三四五六七八九十百东西南北甲乙附-]"
-_DOOR = rf"(?: ?{_NUMERAL}{{1,8}} ?{any_of([*BUILDINGS, *DOORS])}|(?<=[村屯]){HAN}{{1,4}}[组队])"
+_DOOR = rf"(?: ?{_NUMERAL}{{1,8}} ?{any_of([*BUILDINGS, *DOORS])}|(?<=[村屯]){HAN}{{1,4}}(?:[组队]|\d{{1,4}}号))"
 _FLAT = r"(?: ?[a-z]?\d{1,4}(?:-\d{1,4}){0,3}(?![\d.:/年月日岁余天-]))"
 _PLACE_WORD = any_of([*DISTRICTS, *STREETS, *ESTATES])
 _PLACE = rf"(?:(?:(?![{NEVER_IN_ADDRESSES}]){_CHARACTER}){{1,40}}{_PLACE_WORD}{_DOOR}{{0,6}}{_FLAT}?)"
@@ -45,7 +45,7 @@ _KIND_OF_PLACE = re.compile(after_any_of(NO_PLACE))
 
 # With no label, an address shows in a house number or a village, and is read backward from there.
 _LANDMARK = re.compile(
-    rf"{any_of([*STREETS, *ESTATES, '镇', '乡'])}"
+    rf"(?:{any_of([*STREETS, *ESTATES, '镇', '乡'])}|区(?<![病院]区)(?=\d{{1,3}}(?:号楼|栋|幢)))"
     rf"(?:(?<=[镇乡]){HAN}{{1,6}}?[村屯](?!{HAN}?卫生){_DOOR}{{0,6}}|{_DOOR}{{1,6}}|\d{{1,3}}-\d{{1,3}}-\d{{3,4}})"
     rf"(?:{_CHARACTER}{{1,12}}?{any_of(ESTATES)}{_DOOR}{{0,6}})?{_FLAT}?"
 )

@@ -17,14 +17,14 @@ from etl.masking.wordlists.names import (
     UNLIKELY_SURNAMES,
     WORDLIKE_SURNAMES,
 )
-from etl.masking.wordlists.people import AFTER_A_NAME, PATIENTS, RELATIVES, TITLES
+from etl.masking.wordlists.people import AFTER_A_NAME, HALF_NAME_LABELS, PATIENTS, RELATIVES, TITLES
 
 
 class Context(Enum):
     NAME_FIELD = auto()  # 姓名: holds a name, whatever it looks like
     SIGNATURE = auto()  # 联系人: and 主治医师: hold one, unless it is plainly something else
     FORM = auto()  # 护士: and …,男,45岁 nearly always do
-    TITLE = auto()  # …主任 often does
+    TITLE = auto()  # …主任, 护士… and 其子… often do
     PROSE = auto()  # 患者… mostly does not
 
 
@@ -51,6 +51,7 @@ _SYLLABLE = f"(?:(?={_POSSIBLE}|{_SOUND}).)"
 _DOTTED = f"(?:{_SYLLABLE}{{1,7}}{_TRUE_DOT}){{1,3}}{_SYLLABLE}{{1,7}}?"
 _IN_PROSE = f"{_PLAIN_SURNAME}(?:[{PLAIN_SURNAMES}]{_USUAL}{{2}}|{_POSSIBLE}{{1,2}}?)|{_SURNAME}{_USUAL}{{1,2}}?"
 _WITH_RARE_SURNAMES = f"{_IN_PROSE}|(?!和){_ANY_SURNAME}{_USUAL}{{2}}(?<!科)"
+_UNUSUAL = f"(?![和于曾]){_ANY_SURNAME}(?:{_POSSIBLE}?{_USUAL}|{_USUAL}{_POSSIBLE})(?<!科)"
 # No list holds every surname.
 _IN_FORM = f"{_IN_PROSE}|{_ANY_SURNAME}{_POSSIBLE}{{1,2}}?|{_POSSIBLE}{_USUAL}{{1,2}}?|{_SOUND}{{3,7}}?"
 # Forms stretch names with spaces: 张 三.
@@ -63,7 +64,7 @@ _LATIN = (
 )
 
 
-_AFTER_A_CUE = re.compile(
+_AFTER_A_CUE = (
     f"(?={_ANY_SURNAME}|{_SOUND}){_NO_WORD}{_NO_NAME}"
     f"(?:{_MINORITY}|(?:{_WITH_RARE_SURNAMES}|(?={_PLAIN_SURNAME}){_SPACED}){_END}|{_UNFINISHED}"
     f"|(?![于曾]){_SURNAME}{_USUAL}{{2}})"
@@ -84,7 +85,10 @@ _STARTING_HERE = {
     ),
     Context.SIGNATURE: re.compile(f"{_NO_NAME}(?:{_FILLING_A_FORM}|{_POSSIBLE}{{2,3}}(?!{HAN}| ?:))"),
     Context.FORM: re.compile(f"{_NO_NAME}(?:{_FILLING_A_FORM})"),
-    Context.PROSE: _AFTER_A_CUE,
+    Context.TITLE: re.compile(
+        f"{_AFTER_A_CUE}|{_NO_WORD}{_NO_NAME}(?:{_UNUSUAL}{_END}|(?![于曾]){_ANY_SURNAME}{_USUAL}{{2}})"
+    ),
+    Context.PROSE: re.compile(_AFTER_A_CUE),
 }
 _ENDING_HERE = {
     Context.FORM: re.compile(
@@ -92,7 +96,9 @@ _ENDING_HERE = {
         f"|(?:(?<!{HAN})|{_AFTER_THE_PATIENT})(?:{_DOTTED}|{_SPACED}|{_NO_WORD}(?:{_IN_FORM}))"
         f"|{_AFTER_THE_PATIENT}{_NO_WORD}{_POSSIBLE}{{2,4}})\\Z"
     ),
-    Context.TITLE: _ending(f"{_WITH_RARE_SURNAMES}|(?<=[请随经由科])(?![和科]){_POSSIBLE}{_USUAL}{{2}}(?<!科)"),
+    Context.TITLE: _ending(
+        f"{_WITH_RARE_SURNAMES}|(?:(?<!{HAN})|(?<=[请随经由科])){_UNUSUAL}|(?<=[请随经由科])(?![和科]){_POSSIBLE}{_USUAL}{{2}}(?<!科)"
+    ),
     Context.PROSE: _ending(_IN_PROSE),
 }
 _LONGEST_NAME = 20
@@ -100,6 +106,14 @@ _LONE_SURNAME = re.compile(f"(?:{_PLAIN_SURNAME}|(?<![^\\W请由经与科])(?![{
 _HONOURED_SURNAME = re.compile(f"(?![{NEVER_IN_NAMES}老]){_ANY_SURNAME}\\Z")
 # Brand names look much the same, but come with a dose.
 _STANDING_ALONE = re.compile(f"[ :(/|\\n](?={_COMMON_SURNAME}){_NO_WORD}(?P<name>{_UNFINISHED})(?!{HAN}|\\)?{DOSE})")
+# A surname that is also a word needs a whole cell, and two characters that names are made of.
+_FILLING_A_CELL = re.compile(f"[ \\n](?={_SURNAME}){_NO_WORD}(?P<name>{_SURNAME}{_USUAL}{{2}})(?=\\s|\\Z)(?!{DOSE})")
+# A progress note is signed by the senior doctor and the writer, on a line of its own: 张伟/李娜.
+_SIGNER = f"{_NO_WORD}{_ANY_SURNAME}{_POSSIBLE}{{0,1}}{_USUAL}"
+_COUNTERSIGNED = re.compile(f"[\\n。 ](?P<name>{_SIGNER}) ?/ ?(?P<other>{_SIGNER})(?= ?(?:\\n|\\Z|20\\d\\d))")
+_HALF_NAME = re.compile(
+    f"{any_of(HALF_NAME_LABELS)}(?<!{HAN}.)(?<!姓 名) ?: ?{_NO_NAME}(?P<name>{HAN}{{1,2}})(?!{HAN})"
+)
 _AFTER_A_PREPOSITION = re.compile(
     f"[由请经随向与](?={_PLAIN_SURNAME}){_NO_WORD}{_NO_NAME}(?P<name>{_UNFINISHED})(?={_FOLLOWER}|、)"
 )
@@ -122,5 +136,5 @@ def surname_ending_at(text: str, end: int, honoured: bool) -> Span | None:
 
 def names_standing_alone(text: str) -> Iterator[Span]:
     """Names so plain that they need no cue, in a cell, a bracket or a line of their own, or as in 由张伟陪同."""
-    for pattern in (_STANDING_ALONE, _AFTER_A_PREPOSITION):
-        yield from (name.span("name") for name in pattern.finditer(text))
+    for pattern in (_STANDING_ALONE, _FILLING_A_CELL, _COUNTERSIGNED, _HALF_NAME, _AFTER_A_PREPOSITION):
+        yield from (match.span(name) for match in pattern.finditer(text) for name in pattern.groupindex)

@@ -28,6 +28,8 @@ _RELATIVE = any_of(RELATIVES)
 _CUE_BEFORE = re.compile(any_of([*NAME_LABELS, *ROLES, *TITLES, *RELATIVES, *PATIENTS, *BEFORE_A_NAME], gap=" ?"))
 _FORM_LABELS = {*NAME_LABELS, *ROLES, *TITLES}
 _SIGNATURE_LABELS = {*ROLES, *(title for title in TITLES if title.endswith("师"))}
+_PEOPLE = {*TITLES, *ROLES, *RELATIVES, *PATIENTS, "者:", "员:", "师:", "通知"} - {"患者", "患儿", "病人", "病员"}
+_COLON_LABELS = _PEOPLE - {*RELATIVES}  # not 父亲：高血压
 _TO_VALUE = re.compile(rf"[为是叫系,/]?{TO_VALUE}")
 _CELL = re.compile(rf" {HAN}{{2,4}}(?:\s|\Z)")
 
@@ -79,10 +81,14 @@ def _name_after(cue: re.Match[str]) -> Span | None:
         context = Context.PROSE if word == "name" and "=" in gap[0] else Context.NAME_FIELD
     elif word in _SIGNATURE_LABELS and gap["colon"] and "\n" not in gap[0]:
         context = Context.SIGNATURE
-    elif word in NAME_LABELS or (word in _FORM_LABELS and (gap["colon"] or _CELL.match(text, cue.end()))):
+    elif (
+        word in NAME_LABELS
+        or (word in _FORM_LABELS and _CELL.match(text, cue.end()))
+        or (word in _COLON_LABELS and gap["colon"])
+    ):
         context = Context.FORM
     else:
-        context = Context.PROSE
+        context = Context.TITLE if word in _PEOPLE else Context.PROSE
     return name_starting_at(text, gap.end(), context)
 
 
