@@ -5,11 +5,17 @@ type. The relaxed figures ask only that spans overlap.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import astuple, dataclass
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass, fields
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from extraction.ragged import Ints
 from extraction.records import Entity, Record
+from extraction.schema import Schema
+
+RESAMPLINGS = 1000
 
 
 class Span(NamedTuple):
@@ -61,35 +67,52 @@ def triple_facts(record: Record) -> list[Fact]:
     return [Fact(r["type"], (spans[r["head"]], spans[r["tail"]])) for r in record["relations"]]
 
 
-def score(labelled: Sequence[Record], predicted: Sequence[Record]) -> dict[str, Any]:
-    """Figures in percent, for entities, triples and assertions."""
+def score(labelled: Sequence[Record], predicted: Sequence[Record], schema: Schema | None = None) -> dict[str, Any]:
+    """Figures in percent. With a schema, also for the triples whose scores reach its thresholds."""
     notes = list(zip(labelled, predicted, strict=True))
+    confident = [(truth, _confident(prediction, schema)) for truth, prediction in notes] if schema else notes
     return {
-        "entities": _summarise(_tally((entity_facts(a), entity_facts(b)) for a, b in notes)),
-        "triples": _summarise(_tally((triple_facts(a), triple_facts(b)) for a, b in notes)),
+        "entities": _summarise([_tally(entity_facts(a), entity_facts(b)) for a, b in notes]),
+        "triples": _summarise([_tally(triple_facts(a), triple_facts(b)) for a, b in notes]),
+        "confident_triples": _summarise([_tally(triple_facts(a), triple_facts(b)) for a, b in confident]),
         "assertions": _score_assertions(notes),
     }
 
 
-def _tally(notes: Iterable[tuple[list[Fact], list[Fact]]]) -> dict[str, Tally]:
+def _confident(record: Record, schema: Schema) -> Record:
+    kept = [r for r in record["relations"] if r["score"] >= schema.relations[r["type"]].threshold]
+    return {**record, "relations": kept}
+
+
+def _tally(labels: list[Fact], predictions: list[Fact]) -> dict[str, Tally]:
     tallies: dict[str, Tally] = defaultdict(Tally)
-    for labels, predictions in notes:
-        labelled, predicted = set(labels), set(predictions)
-        for fact in labelled:
-            tallies[fact.type].labelled += 1
-            tallies[fact.type].overlapping_labelled += fact in predicted or any(map(fact.overlaps, predicted))
-        for fact in predicted:
-            tallies[fact.type].predicted += 1
-            tallies[fact.type].exact += fact in labelled
-            tallies[fact.type].overlapping_predicted += fact in labelled or any(map(fact.overlaps, labelled))
+    labelled, predicted = set(labels), set(predictions)
+    for fact in labelled:
+        tallies[fact.type].labelled += 1
+        tallies[fact.type].overlapping_labelled += fact in predicted or any(map(fact.overlaps, predicted))
+    for fact in predicted:
+        tallies[fact.type].predicted += 1
+        tallies[fact.type].exact += fact in labelled
+        tallies[fact.type].overlapping_predicted += fact in labelled or any(map(fact.overlaps, labelled))
     return tallies
 
 
-def _summarise(tallies: Mapping[str, Tally]) -> dict[str, Any]:
-    types = {name: tallies[name].figures() for name in sorted(tallies)}
-    total = Tally(*map(sum, zip(*map(astuple, tallies.values()), strict=True)))
+def _summarise(notes: list[dict[str, Tally]]) -> dict[str, Any]:
+    names = sorted({name for tallies in notes for name in tallies})
+    counts = np.array([[astuple(tallies.get(name, Tally())) for tallies in notes] for name in names], dtype=np.int64)
+    counts = counts.reshape(len(names), len(notes), len(fields(Tally)))
+    draws = np.random.default_rng(0).multinomial(len(notes), np.full(len(notes), 1 / len(notes)), RESAMPLINGS)
+    types = {name: _figures(own, draws) for name, own in zip(names, counts, strict=True)}
     macro = round(sum(figures["f1"] for figures in types.values()) / max(len(types), 1), 2)
-    return {**total.figures(), "macro_f1": macro, "types": types}
+    return {**_figures(counts.sum(axis=0), draws), "macro_f1": macro, "types": types}
+
+
+def _figures(counts: Ints, draws: Ints) -> dict[str, Any]:
+    """From each note's tally, and how often each resampling drew that note."""
+    labelled, predicted, exact = (draws @ counts[:, :3]).T
+    f1 = (200 * exact / np.maximum(labelled + predicted, 1))[labelled + predicted > 0]
+    interval = np.percentile(f1, [2.5, 97.5]).round(1).tolist() if len(f1) else None
+    return {**Tally(*counts.sum(axis=0).tolist()).figures(), "f1_interval": interval}
 
 
 def _score_assertions(notes: list[tuple[Record, Record]]) -> dict[str, float]:

@@ -104,8 +104,9 @@ def evaluate(
     from extraction.scoring import score
 
     with options.open_workspace(model=model, device=device) as workspace:
-        labelled = read_corpus(files, workspace.model.config.schema)
-        scores = score(labelled, list(annotate(workspace.extractor, (record["text"] for record in labelled))))
+        schema = workspace.model.config.schema
+        labelled = read_corpus(files, schema)
+        scores = score(labelled, list(annotate(workspace.extractor, (record["text"] for record in labelled))), schema)
         if as_json:
             terminal.print_json({"model": workspace.model.version, "notes": len(labelled), **scores})
         else:
@@ -113,8 +114,8 @@ def evaluate(
 
 
 def _show_scores(scores: dict[str, Any]) -> None:
-    figures = ("precision", "recall", "f1", "relaxed_f1", "support")
-    for kind in ("entities", "triples"):
+    figures = ("precision", "recall", "f1", "f1_interval", "relaxed_precision", "relaxed_f1", "support")
+    for kind in ("entities", "triples", "confident_triples"):
         rows = {**scores[kind]["types"], "all (micro)": scores[kind], "all (macro)": {"f1": scores[kind]["macro_f1"]}}
         terminal.print_rows([kind, *figures], ([name, *map(own.get, figures)] for name, own in rows.items()))
         print()

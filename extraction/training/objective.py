@@ -10,7 +10,7 @@ from extraction.models.joint import JointModel
 from extraction.models.vocabulary import CLOSE, UNKNOWN
 from extraction.training.examples import HINT_WIDTH, Targets
 
-ASSERTION_WEIGHT, RELATION_WEIGHT, HINT_WEIGHT = 2.0, 1.5, 1.0
+ASSERTION_WEIGHT, RELATION_WEIGHT, HINT_WEIGHT = 2.0, 1.5, 0.5
 BLANK_RATE = 0.02
 
 

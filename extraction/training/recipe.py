@@ -85,7 +85,8 @@ def _start(recipe: Recipe) -> tuple[ModelConfig, JointModel]:
     terms = [term for names in recipe.terms.values() for term in names]
     texts = [clean(text).text for text in (*(r["text"] for r in recipe.labelled), *recipe.unlabelled, *terms)]
     if not recipe.transformer:
-        return start_compact(recipe.schema, texts, recipe.base, layers=recipe.layers or 2)
+        dropout = 0.1 if recipe.teacher else 0.2  # with a teacher there is too much text to learn by heart
+        return start_compact(recipe.schema, texts, recipe.base, layers=recipe.layers or 2, dropout=dropout)
     if not recipe.base:
         raise ExtractionError("A transformer starts from a pretrained encoder: name one with --base.")
     return start_transformer(recipe.schema, texts, recipe.base, recipe.layers)

@@ -13,6 +13,12 @@ def test_scores_strictly_and_by_overlap(schema):
     assert scores["assertions"] == {"accuracy": 50, "present_precision": 50, "support": 2}
 
 
+def test_the_interval_narrows_with_more_notes(schema):
+    right, missed = parse_markup("{S|头痛}", schema), parse_markup("头痛", schema)
+    few, many = (score([right, right] * n, [right, missed] * n)["entities"]["f1_interval"] for n in (5, 200))
+    assert few[0] < many[0] < 66.67 < many[1] < few[1]
+
+
 def test_nothing_to_score(schema):
     empty = parse_markup("精神可", schema)
     assert score([empty], [empty])["entities"]["f1"] == 0
