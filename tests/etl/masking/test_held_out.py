@@ -1,4 +1,4 @@
-"""The score in docs/privacy.md. The cases are model-written, after the rules; never tune a rule on them."""
+"""The score in docs/privacy.md. The cases are model-written, without sight of the rules; never tune a rule on them."""
 
 from pathlib import Path
 
@@ -6,6 +6,7 @@ from etl.masking import mask
 from tests.etl.masking.marked import marked_spans, source_of
 
 CASES = Path(__file__).with_name("held_out.txt").read_text(encoding="utf-8").splitlines()
+CASES = [case.replace("⏎", "\n") for case in CASES]
 
 
 def test_nearly_every_identifier_is_wholly_masked():
