@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict
+from datetime import date
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -28,13 +29,16 @@ _FIELDS = (
 )
 
 
-def preview(paths: Iterable[Path], settings: Settings, as_json: bool) -> bool:
+def preview(paths: Iterable[Path], settings: Settings, as_json: bool, since: date, until: date) -> bool:
     """Returns whether the start of every source could be read."""
     found = discover(paths, exclude=settings.home)
     for path in found.unknown:
         terminal.warn("not read: its format is unknown", path)
     readable, shown = True, 0
-    sources: list[Source] = [*found.sources, *settings.database_sources]
+    sources: list[Source] = [
+        *(f for f in found.sources if since <= f.dumped_at(settings.timezone).date() <= until),
+        *settings.database_sources,
+    ]
     for source in sources:
         try:
             mappings = source.describe(settings.read_options)

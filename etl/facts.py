@@ -1,6 +1,5 @@
 """Decides what each finding says about the patient, so that the obvious graph query is the true one."""
 
-import re
 from collections.abc import Mapping
 
 import numpy as np
@@ -8,26 +7,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from etl.concepts import concept_names
+from etl.forms import is_form
 from extraction.ragged import Mask
 from extraction.schema import Schema
-from extraction.text.cleaning import clean
 from warehouse.graph.schema import DENIES, FAMILY_HISTORY_OF, PLANS, SUSPECTS, VISIT, GraphSchema
 
 EDGE_OF_ASSERTION = {"absent": DENIES, "possible": SUSPECTS, "hypothetical": PLANS, "family": FAMILY_HISTORY_OF}
 
-# Consent forms and leaflets list what could happen to anyone.
-_FORM_NAMES = "同意书|告知书|告知单|知情同意|志愿书|委托书|须知|宣教|健康教育|健康处方|科普|consent|leaflet"
-_FORM_TYPE = re.compile(_FORM_NAMES)
-# A title, perhaps under the hospital's name; not a sentence such as 已签署手术同意书.
-_FORM_TITLE = re.compile(
-    rf"\s*(?:[^\n,。;:]{{0,30}}(?:院|中心|科)\s+)?(?![^\n]*(?:签|已|给予|进行))[^\n,。;:]{{0,30}}(?:{_FORM_NAMES})[书单表]?"
-    r"(?:材料|资料|手册)?(?:\([^\n)]{0,20}\)|\))?(?:\s|$)"
-)
-_TITLE_REACH = 2000  # HTML may come before it
-
-
-def is_form(note_type: str | None, text: str) -> bool:
-    return bool(_FORM_TYPE.search(clean(note_type or "").text) or _FORM_TITLE.match(clean(text[:_TITLE_REACH]).text))
+# Raise this with any change to what the same model makes of the same note, here or in extraction/text,
+# so that `emrkb reprocess` redoes the stored ones.
+RULES_VERSION = 1
 
 
 def interpret(notes: pa.Table, entities: pa.Table, relations: pa.Table, schema: Schema) -> tuple[pa.Table, pa.Table]:

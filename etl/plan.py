@@ -18,11 +18,14 @@ MAX_NOTICES = 100
 
 @dataclass
 class Notice:
-    """Something for the operator. `location` is for their terminal alone."""
+    """Something for the operator. `location` is for their terminal and their tables alone."""
 
     message: str
     location: str | None = None
     source_id: int | None = None
+
+    def __str__(self) -> str:
+        return f"{self.location}: {self.message}" if self.location else self.message
 
     def anonymous(self) -> str:
         """As logs may have it."""

@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from typing import Any
 
 import pyarrow as pa
@@ -30,10 +31,9 @@ def to_rows(note: Note, source: Entry, system: str) -> list[dict[str, Any]]:
         "sex": note.sex,
         "age": None if note.age is None else float(note.age),
     }
+    updated_at = datetime.min if note.never_updated else note.updated_at or source.dumped_at
     # Rows of one file with no time between them get the same version, and so are parts of one document.
-    times = (
-        time.isoformat(timespec="microseconds") for time in (note.updated_at or source.dumped_at, source.dumped_at)
-    )
+    times = (time.isoformat(timespec="microseconds") for time in (updated_at, source.dumped_at))
     row = {
         **content,
         "text": note.text,

@@ -47,7 +47,8 @@ class Workspace(ExitStack):
     @property
     def existing_warehouse(self) -> Warehouse:
         """For questions: an empty answer from a new warehouse in the wrong folder would pass for a true one."""
-        if not (self.settings.warehouse_url or (self.settings.home / "warehouse").exists()):
+        embedded, folder = not self.settings.warehouse_url, self.settings.home / "warehouse"
+        if embedded and (not folder.exists() or self.warehouse.is_unused()):
             raise StoreError(
                 f"There is no knowledge base in {self.settings.home}. Load one with `emrkb run`, "
                 "or set EMRKB_HOME or EMRKB_WAREHOUSE_URL."
@@ -77,6 +78,12 @@ class Workspace(ExitStack):
         from extraction.models.folder import ModelFolder
 
         return ModelFolder.find(self.settings.model)
+
+    @property
+    def model_version(self) -> str:
+        from etl.facts import RULES_VERSION
+
+        return f"{self.model.version}.{RULES_VERSION}"
 
     @cached_property
     def extractor(self) -> Extractor:

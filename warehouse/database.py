@@ -34,6 +34,10 @@ class Warehouse:
             return f"SQLite at {self.url.database}"
         return f"PostgreSQL at {self.url.host or 'localhost'}:{self.url.port or 5432}/{self.url.database}"
 
+    def is_unused(self) -> bool:
+        with self.reading() as session:
+            return not session.counter("source")
+
     def close(self) -> None:
         self._engine.dispose()
 

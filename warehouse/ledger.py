@@ -12,6 +12,7 @@ from warehouse.database import Warehouse
 from warehouse.sessions import Session
 from warehouse.tables import ledger, note_origins, note_versions, rejects
 
+State = Literal["pending", "loaded", "failed", "abandoned", "replaced"]
 Reject = tuple[int, str, str]  # source id, position, reason
 TEXT_HASH_LENGTH = 20  # a content hash starts with that of the text alone
 
@@ -21,10 +22,11 @@ class Entry:
     fingerprint: str
     settings: str
     kind: str  # file or database
+    by_command: bool  # an operator chose its settings
     location: str
     dumped_at: datetime
     id: int = 0
-    state: Literal["pending", "loaded", "failed", "replaced"] = "pending"
+    state: State = "pending"
     rows_read: int = 0
     rows_rejected: int = 0
     watermark: datetime | None = None  # for a database: rows updated before this have been read
@@ -34,44 +36,63 @@ class Entry:
 def register(warehouse: Warehouse, sighted: Sequence[Entry]) -> list[Entry]:
     """What the ledger holds for each, entering those it has not seen."""
     with warehouse.writing() as session:
-        seen = sa.select(ledger).where(session.among(ledger.c.fingerprint, {e.fingerprint for e in sighted}))
-        known = {(row.fingerprint, row.settings): Entry(**row._mapping) for row in session.execute(seen)}
-        new = [e for e in sighted if known.setdefault((e.fingerprint, e.settings), e) is e]
+        stored = _readings_of(session, sighted)
+        known = {(entry.fingerprint, entry.settings): entry for entry in stored}
+        # A scheduled run must not undo a load that an operator made with flags of their own.
+        chosen = {e.fingerprint: e for e in stored if e.by_command and e.state == "loaded" and e.kind == "file"}
+        entries = [
+            (not e.by_command and chosen.get(e.fingerprint)) or known.get((e.fingerprint, e.settings), e)
+            for e in sighted
+        ]
+        new = [entry for entry in entries if not entry.id]
         for entry, entry_id in zip(new, session.take_ids("source", len(new)), strict=True):
             entry.id = entry_id
         session.upsert(ledger, [asdict(entry) for entry in new])
-    return [known[entry.fingerprint, entry.settings] for entry in sighted]
+    return entries
 
 
 def begin(warehouse: Warehouse, entries: Sequence[Entry]) -> None:
-    """Lets these readings win over earlier ones of the same sources, which were made with other settings."""
+    """Makes these the readings of their sources. Those with other settings can load no more, and lose their claims."""
     with warehouse.writing() as session:
-        earlier = _earlier_readings(session, entries)
-        of_files = [reading.id for reading in earlier if reading.kind == "file"]
+        others = _other_readings(session, entries)
+        of_files = [reading.id for reading in others if reading.kind == "file"]
         session.execute(sa.delete(note_versions).where(session.among(note_versions.c.source_id, of_files)))
-        ids = [reading.id for reading in earlier]
-        session.execute(
-            sa.update(ledger).where(session.among(ledger.c.id, ids)).values(state="replaced", watermark=None)
-        )
-        session.execute(sa.delete(rejects).where(session.among(rejects.c.source_id, ids)))
+        session.execute(sa.delete(rejects).where(session.among(rejects.c.source_id, [other.id for other in others])))
+        _set_state(session, session.among(ledger.c.id, [other.id for other in others]), "replaced", watermark=None)
+        _set_state(session, session.among(ledger.c.id, [entry.id for entry in entries]), "pending")
 
 
-def finish(warehouse: Warehouse, entries: Sequence[Entry]) -> None:
-    """Records how each ended. What only an earlier reading of a loaded source gave is withdrawn."""
-    loaded = {entry.fingerprint: entry for entry in entries if entry.state == "loaded"}
+def finish(warehouse: Warehouse, read_through: Sequence[Entry], unreadable: Sequence[Entry]) -> None:
+    """Records how each ended, and withdraws what only earlier readings of the same sources gave."""
     with warehouse.writing() as session:
-        for earlier in _earlier_readings(session, [*loaded.values()]):
-            _withdraw(session, earlier, loaded[earlier.fingerprint])
+        overtaken = find_replaced(session, [entry.id for entry in read_through])
+        current = {entry.fingerprint: entry for entry in read_through if entry.id not in overtaken}
+        for earlier in _other_readings(session, [*current.values()]):
+            _withdraw(session, earlier, current[earlier.fingerprint])
+        entries = [*current.values(), *unreadable]
         # A file that failed has been dealt with once another is read in its place.
-        mended = (ledger.c.state == "failed") & session.among(ledger.c.location, [entry.location for entry in entries])
-        session.execute(sa.update(ledger).where(mended).values(state="replaced"))
+        same_place = session.among(ledger.c.location, [entry.location for entry in entries])
+        _set_state(session, same_place & (ledger.c.state == "failed"), "abandoned")
         session.upsert(ledger, [asdict(entry) for entry in entries])
 
 
-def _earlier_readings(session: Session, entries: Sequence[Entry]) -> list[Entry]:
+def find_replaced(session: Session, source_ids: Iterable[int]) -> set[int]:
+    replaced = sa.select(ledger.c.id).where(ledger.c.state == "replaced", session.among(ledger.c.id, set(source_ids)))
+    return set(session.connection.scalars(replaced))
+
+
+def _set_state(session: Session, which: sa.ColumnElement[bool], state: State, **others: None) -> None:
+    session.execute(sa.update(ledger).where(which).values(state=state, **others))
+
+
+def _readings_of(session: Session, entries: Sequence[Entry]) -> list[Entry]:
     same_source = session.among(ledger.c.fingerprint, [entry.fingerprint for entry in entries])
+    return [Entry(**row._mapping) for row in session.execute(sa.select(ledger).where(same_source))]
+
+
+def _other_readings(session: Session, entries: Sequence[Entry]) -> list[Entry]:
     own = {entry.id for entry in entries}
-    return [Entry(**row._mapping) for row in session.execute(sa.select(ledger).where(same_source)) if row.id not in own]
+    return [reading for reading in _readings_of(session, entries) if reading.id not in own]
 
 
 def _withdraw(session: Session, earlier: Entry, later: Entry) -> None:
@@ -80,7 +101,10 @@ def _withdraw(session: Session, earlier: Entry, later: Entry) -> None:
         text_hash = sa.func.substr(note_origins.c.content_hash, 1, TEXT_HASH_LENGTH)
         again = sa.select(text_hash).where(note_origins.c.source_id == later.id)
         left_over = left_over.where(text_hash.in_(again.correlate(None)))
-    remove_notes(session, session.connection.scalars(left_over).all())
+    if note_ids := session.connection.scalars(left_over).all():
+        remove_notes(session, note_ids)
+        # Under wrong ids, these notes may have overwritten other files'. Reading those again brings them back.
+        _set_state(session, (ledger.c.settings == earlier.settings) & (ledger.c.state == "loaded"), "pending")
 
 
 def add_rejects(session: Session, found: Iterable[Reject]) -> None:

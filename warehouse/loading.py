@@ -28,6 +28,7 @@ class Shard:
     relations: pa.Table  # head, tail, type, score, confident, counted
     rejects: pa.Table  # note, place, reason
     model: str
+    schema_name: str
     masking: int
     graph_schema: GraphSchema
 
@@ -35,18 +36,18 @@ class Shard:
 def triage(warehouse: Warehouse, incoming: pa.Table) -> tuple[list[int], Counter[str]]:
     """Settles the rows that bring no new text. Returns the numbers of the others, and the counts."""
     with warehouse.writing() as session:
-        contests, forgotten = hold_contests(session, incoming)
+        contests, barred = hold_contests(session, incoming)
         counts = _settle(session, [contest for contest in contests if not contest.new])
     waiting = [contest for contest in contests if contest.new]
-    counts["notes_skipped"] += forgotten + sum(len(contest.losers) for contest in waiting)
+    counts["notes_skipped"] += barred + sum(len(contest.losers) for contest in waiting)
     return sorted(row["row"] for contest in waiting for row in contest.winners), counts
 
 
 def load(warehouse: Warehouse, shard: Shard) -> Counter[str]:
     with warehouse.writing() as session:
-        contests, forgotten = hold_contests(session, shard.notes)  # again: another load may have come between
+        contests, barred = hold_contests(session, shard.notes)  # again: another load may have come between
         counts = _settle(session, contests)
-        counts["notes_skipped"] += forgotten
+        counts["notes_skipped"] += barred
         if new := sorted(((row, contest) for contest in contests for row in contest.new), key=lambda n: n[0]["row"]):
             counts.update(_store(session, shard, new))
     return counts
@@ -71,7 +72,7 @@ def _store(session: Session, shard: Shard, new: list[tuple[Row, Contest]]) -> di
 
 def store_findings(session: Session, shard: Shard, note_ids: dict[int, int]) -> dict[str, int]:
     """Of the notes in `note_ids`, which gives the id for a row number."""
-    model = {"version": shard.model, "graph_schema": asdict(shard.graph_schema)}
+    model = {"version": shard.model, "schema_name": shard.schema_name, "graph_schema": asdict(shard.graph_schema)}
     session.execute(session.insert(tables.models).values(model).on_conflict_do_nothing())
     id_of_row = np.zeros(len(shard.notes), dtype=np.int64)
     id_of_row[list(note_ids)] = list(note_ids.values())

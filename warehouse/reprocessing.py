@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from warehouse.changes import remove_findings
 from warehouse.database import Warehouse
 from warehouse.loading import Shard, store_findings
-from warehouse.tables import note_origins, notes
+from warehouse.tables import models, note_origins, notes
 
 _TEXTS = ("text", "note_type", "department")
 STORED_NOTES = pa.schema(
@@ -17,14 +17,10 @@ STORED_NOTES = pa.schema(
 )
 
 
-def find_outdated(warehouse: Warehouse, family: str, model: str, masking: int, characters: int) -> Iterator[list[int]]:
-    """Note ids, in groups of about that many characters. Notes of another family of models are not this one's."""
-    same_family = sa.func.substr(notes.c.model, 1, len(family)) == family
-    outdated = (
-        same_family
-        & (sa.func.length(notes.c.model) == len(model))
-        & ((notes.c.model != model) | (notes.c.masking < masking))
-    )
+def find_outdated(warehouse: Warehouse, schema: str, model: str, masking: int, characters: int) -> Iterator[list[int]]:
+    """Note ids, in groups of about that many characters. Notes read under another schema are left to its models."""
+    same_schema = notes.c.model.in_(sa.select(models.c.version).where(models.c.schema_name == schema))
+    outdated = same_schema & ((notes.c.model != model) | (notes.c.masking < masking))
     query = sa.select(notes.c.id, sa.func.length(notes.c.text)).where(outdated).order_by(notes.c.id)
     group: list[int] = []
     size = 0

@@ -85,7 +85,11 @@ concept_names = Table(
 )
 
 models = Table(
-    "models", metadata, Column("version", Text, primary_key=True), Column("graph_schema", JSON, nullable=False)
+    "models",
+    metadata,
+    Column("version", Text, primary_key=True),
+    Column("schema_name", Text, nullable=False),
+    Column("graph_schema", JSON, nullable=False),
 )
 
 # What keeps the graph up to date. Its to-do list is every row whose revision it has not reached.
@@ -181,6 +185,7 @@ ledger = Table(
     Column("fingerprint", Text, nullable=False),
     Column("settings", Text, nullable=False),
     Column("kind", Text, nullable=False),
+    Column("by_command", Boolean, nullable=False),
     Column("location", Text, nullable=False),
     Column("dumped_at", DateTime, nullable=False),
     Column("state", Text, nullable=False, index=True),

@@ -13,6 +13,7 @@ import sqlalchemy as sa
 
 from warehouse.crosswalk import Identity, surrogates
 from warehouse.forgetting import find_forgotten
+from warehouse.ledger import find_replaced
 from warehouse.sessions import Session
 from warehouse.tables import note_origins, note_versions
 
@@ -68,10 +69,13 @@ def identify_document(row: Row) -> Identity:
 
 
 def hold_contests(session: Session, incoming: pa.Table) -> tuple[list[Contest], int]:
-    """Each row gains `row`, its place in `incoming`. Those of forgotten patients are only counted."""
+    """Each row gains `row`, its place. Those of forgotten patients or replaced readings are only counted."""
     rows = [{**row, "row": place} for place, row in enumerate(incoming.drop_columns("text").to_pylist())]
     forgotten = find_forgotten(session, ((row["system"], row["patient"]) for row in rows if row["patient"]))
-    rows = [row for row in rows if (row["system"], row["patient"]) not in forgotten]
+    replaced = find_replaced(session, (row["source_id"] for row in rows))
+    rows = [
+        row for row in rows if (row["system"], row["patient"]) not in forgotten and row["source_id"] not in replaced
+    ]
     rivals: dict[int, list[Row]] = defaultdict(list)
     for document, row in zip(surrogates(session, "document", [*map(identify_document, rows)]), rows, strict=True):
         rivals[document].append(row)

@@ -44,6 +44,7 @@ def run(
         raise typer.BadParameter("give --database and --table together")
     # The databases in the settings are read only when the command names no source of its own.
     databases = [{"url": database, "table": table}] if database else [] if paths else None
+    first, last = (since or datetime.min).date(), (until or datetime.max).date()
     reading = {"columns": options.split_pairs(column, "--column"), "encoding": encoding, "date_order": date_order}
     with options.open_workspace(
         **reading,
@@ -59,12 +60,12 @@ def run(
         if dry_run:
             from emrkb.preview import preview
 
-            raise typer.Exit(0 if preview(paths or [], workspace.settings, as_json) else 1)
+            raise typer.Exit(0 if preview(paths or [], workspace.settings, as_json, first, last) else 1)
 
         from etl.job import run_job
 
         with terminal.progress() as report:
-            summary = run_job(workspace, paths or [], report, since and since.date(), until and until.date())
+            summary = run_job(workspace, paths or [], report, first, last)
     _conclude(summary, as_json)
 
 

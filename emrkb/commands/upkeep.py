@@ -41,6 +41,9 @@ def _show_status(status: dict[str, Any]) -> None:
             f"{last['kind']} at {last['finished_at']}: {outcome}, {last['notes_loaded']:,} notes loaded"
         )
     terminal.print_rows(["", "status"], [(name.replace("_", " "), _describe(value)) for name, value in status.items()])
+    if last and (notices := "\n".join(filter(None, (last["failures"], last["warnings"])))):
+        print()
+        terminal.print_rows(["the last run said"], ([line] for line in notices.split("\n")))
     if months:
         print()
         rows = [(month, sum(own.values()), _describe(own)) for month, own in months.items()]

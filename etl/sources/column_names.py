@@ -36,10 +36,8 @@ FIELD_NAMES = {
         "门诊流水号",
         "visit encounter",
     ),
-    "inpatient_no": (
-        "inpatientno inpatientid inpatientnumber inpno admissionno 住院号 住院号码 住院编号 住院號 zyh",
-        "outpatientno outpatientid 门诊号 门急诊号 mzh",
-    ),
+    "inpatient_no": ("inpatientno inpatientid inpatientnumber inpno admissionno 住院号 住院号码 住院编号 住院號 zyh",),
+    "outpatient_no": ("outpatientno outpatientid 门诊号 门急诊号 mzh",),
     "visit_count": ("住院次数 入院次数 住院次 visitcount visittimes admissioncount zycs", "就诊次数"),
     "note_type": (
         "notetype doctype documenttype recordtype 文书类型 文书类别 文档类型 病历类型 记录类型 文書類型 wslx",

@@ -18,33 +18,36 @@ class Discovery:
 
 def discover(paths: Iterable[Path], exclude: Path | None = None) -> Discovery:
     found = list(walk(paths, exclude))
+    if error := next((f for f in found if isinstance(f, SourceError)), None):
+        raise error
     return Discovery([f for f in found if isinstance(f, FileSource)], [f for f in found if isinstance(f, Path)])
 
 
-def walk(paths: Iterable[Path], exclude: Path | None = None) -> Iterator[FileSource | Path]:
+def walk(paths: Iterable[Path], exclude: Path | None = None) -> Iterator[FileSource | Path | SourceError]:
     """Each file under `paths` but not `exclude`, in order: a source, or just its path if its format is unknown.
 
-    A file reached twice, as by a link, comes once.
+    A file reached twice, as by a link, comes once. What cannot be opened comes as an error, and the walk goes on.
     """
     seen = {hash(exclude.resolve())} if exclude else set()
     for path in sorted(map(Path, paths)):
         if not path.exists():
             raise SourceError("no such file or folder: check the path", path)
         if path.is_dir() or not is_stray(path.name):
-            yield from (FileSource(file) if is_known(file.name) else file for file in _files(path, seen))
+            yield from _files(path, seen)
 
 
-def _files(path: Path, seen: set[int]) -> Iterator[Path]:
+def _files(path: Path, seen: set[int]) -> Iterator[FileSource | Path | SourceError]:
     try:
         target = hash(path.resolve())  # an archive's millions of paths would fill the memory
         names = sorted(child.name for child in path.iterdir()) if path.is_dir() else None
     except (OSError, RuntimeError):
-        raise SourceError("a folder or link cannot be opened: check its permissions and target", path) from None
+        yield SourceError("a folder or link cannot be opened: check its permissions and target", path)
+        return
     if target in seen:
         return
     seen.add(target)
     if names is None:
-        yield path
+        yield FileSource(path) if is_known(path.name) else path
     for name in names or ():
         if not is_stray(name):
             yield from _files(path / name, seen)

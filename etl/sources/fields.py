@@ -12,7 +12,7 @@ from etl.sources.options import ReadOptions
 from etl.sources.times import to_time
 
 _LIST_SEPARATOR = re.compile("[、,，;；/]")
-_PERSONAL_IDS = ("patient_id", "national_id", "visit_id", "inpatient_no")
+_PERSONAL_IDS = ("patient_id", "national_id", "visit_id", "inpatient_no", "outpatient_no")
 _LONGEST_VISIT_COUNT = 3
 
 
@@ -45,7 +45,8 @@ class NoteBuilder:
             fields["text"] = section_line(section, fields["text"])
         identifiers = _identifiers([*map(fields.get, _PERSONAL_IDS), *identifying])
         _settle_patient_and_visit(fields)
-        return Note(position, identifiers=identifiers, **fields)
+        never_updated = "updated_at" in fields and not fields["updated_at"] and not fields.get("deleted")
+        return Note(position, never_updated=never_updated, identifiers=identifiers, **fields)
 
     def _fault(self, fields: Mapping[str, Any]) -> str | None:
         if len(fields["text"]) > limits.NOTE_CHARACTERS:
@@ -65,8 +66,12 @@ def section_line(heading: str, content: str) -> str:
 
 
 def _settle_patient_and_visit(fields: dict[str, Any]) -> None:
-    national_id = fields.pop("national_id", None)
-    inpatient_no = fields.pop("inpatient_no", None)
+    national_id, inpatient_no, outpatient_no = (
+        number if (number := fields.pop(name, None)) and number.strip("0") else None  # zeros stand for none
+        for name in ("national_id", "inpatient_no", "outpatient_no")
+    )
+    # The two are counted apart, so one number can be two people's.
+    inpatient_no = inpatient_no or (outpatient_no and f"门诊{outpatient_no}")
     count = fields.pop("visit_count", None)
     # Where patients have numbers of their own, a stand-in for a missing one could be another patient's.
     if "patient_id" not in fields:

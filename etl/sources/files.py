@@ -43,7 +43,7 @@ class FileSource:
         for match in reversed(list(_FOLDER_DATE.finditer(self.path.parent.resolve().as_posix()))):
             year, month, day = map(int, filter(None, match.groups()))
             with suppress(ValueError):
-                return datetime(year, month, day)
+                return datetime(year, month, day, 23, 59, 59)  # a day's dump is later than that day's edits
         with _file_errors():
             return datetime.fromtimestamp(self.path.stat().st_mtime, ZoneInfo(timezone)).replace(tzinfo=None)
 

@@ -19,6 +19,7 @@ class Note:
     age: float | None = None  # in years
     noted_at: datetime | None = None
     updated_at: datetime | None = None
+    never_updated: bool = False  # its table records updates, and has none for it
     deleted: bool = False
     replaces: str | None = field(default=None, repr=False)  # the id of an earlier note
     identifiers: tuple[str, ...] = field(default=(), repr=False)  # to be masked, never stored

@@ -1,4 +1,3 @@
-import codecs
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, get_args
@@ -25,7 +24,7 @@ class ReadOptions:
         if self.date_order not in (None, *get_args(DateOrder)):
             raise SourceError(f"--date-order is one of {', '.join(get_args(DateOrder))}")
         try:
-            codecs.lookup(self.encoding or "utf-8")
+            "a".encode(self.encoding or "utf-8")
         except LookupError:
             raise SourceError(f"--encoding {self.encoding} is unknown: try utf-8 or gb18030") from None
         try:

@@ -11,7 +11,9 @@ from etl.plan import Notice, Plan
 from etl.staging import Staged
 from etl.workspace import Workspace
 from warehouse import ledger, runs
+from warehouse.database import Warehouse
 from warehouse.graph.store import update_graph
+from warehouse.ledger import Entry
 from warehouse.tables import RUN_COUNTS
 
 _WARNINGS = {
@@ -39,19 +41,24 @@ def close(workspace: Workspace, run: Staged) -> Summary:
     if excess := _excess_of_rejects(plan.counts, workspace.settings.max_reject_share):
         plan.failures.append(Notice(excess))
     for page in plan.load_pages(run, "ingested"):
-        for entry in (entries := [reading.entry for reading in page]):
-            entry.error = entry.error or (excess if entry.rows_rejected else None)
-            entry.state = "failed" if entry.error else "loaded"
-        ledger.finish(warehouse, entries)
+        _finish([reading.entry for reading in page], excess, warehouse)
 
     counts = {name: plan.counts[name] for name in RUN_COUNTS}
     remarks = [f"{plan.counts[name]:,} {remark}" for name, remark in _WARNINGS.items() if plan.counts[name]]
     remarks += find_drift(counts, runs.recent(warehouse, plan.kind), regular=plan.kind == "nightly")
     summary = Summary(counts, [*plan.warnings, *map(Notice, remarks)], plan.failures)
     now = datetime.now(ZoneInfo(workspace.settings.timezone)).replace(tzinfo=None, microsecond=0)
-    warnings, failures = ([*map(Notice.anonymous, notices)] for notices in (summary.warnings, summary.failures))
+    warnings, failures = ([*map(str, notices)] for notices in (summary.warnings, summary.failures))
     runs.record(warehouse, run.name, plan.kind, now, counts, warnings, failures)
     return summary
+
+
+def _finish(entries: list[Entry], excess: str | None, warehouse: Warehouse) -> None:
+    read_through, unreadable = [e for e in entries if not e.error], [e for e in entries if e.error]
+    for entry in entries:
+        entry.error = entry.error or (excess if entry.rows_rejected else None)
+        entry.state = "failed" if entry.error else "loaded"
+    ledger.finish(warehouse, read_through, unreadable)
 
 
 def _excess_of_rejects(counts: Counter[str], share: float) -> str | None:

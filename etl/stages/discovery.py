@@ -48,6 +48,9 @@ class _Sightings:
             if isinstance(found, Path):
                 self._plan.warn(Notice("not read: its format is unknown", _printable(found)))
                 continue
+            if isinstance(found, SourceError):
+                self._plan.fail(Notice(str(found), _printable(found.path)))
+                continue
             try:
                 if reading := self._sight_file(found):
                     yield reading
@@ -68,7 +71,14 @@ class _Sightings:
     def _entry(self, source: Source, location: str) -> Entry:
         settings = self._settings
         kind = "file" if isinstance(source, FileSource) else "database"
-        return Entry(source.fingerprint(), settings.reading_digest, kind, location, source.dumped_at(settings.timezone))
+        return Entry(
+            source.fingerprint(),
+            settings.reading_digest,
+            kind,
+            self._plan.kind == "command",
+            location,
+            source.dumped_at(settings.timezone),
+        )
 
 
 def _stays_still(path: Path, stamp: str | None, seconds: float) -> bool:
@@ -82,8 +92,9 @@ def _not_yet_loaded(workspace: Workspace, plan: Plan, page: list[Reading]) -> li
     distinct: dict[str, Reading] = {}
     for reading in page:
         first = distinct.setdefault(reading.entry.fingerprint, reading)
+        # As when the copies come on different nights, the first one dates the content.
         first.copies += first is not reading
-        first.entry.dumped_at = max(first.entry.dumped_at, reading.entry.dumped_at)
+        first.entry.dumped_at = min(first.entry.dumped_at, reading.entry.dumped_at)
 
     unread = []
     known = ledger.register(workspace.warehouse, [reading.entry for reading in distinct.values()])
@@ -91,12 +102,16 @@ def _not_yet_loaded(workspace: Workspace, plan: Plan, page: list[Reading]) -> li
         if entry.kind == "database":
             unread.append(replace(reading, entry=replace(entry, dumped_at=reading.entry.dumped_at)))
         elif entry.state != "loaded":
-            unread.append(replace(reading, entry=replace(entry, location=reading.entry.location)))
+            unread.append(
+                replace(
+                    reading, entry=replace(entry, location=reading.entry.location, by_command=reading.entry.by_command)
+                )
+            )
         elif plan.kind == "command":  # an inbox would count all its old files again every night
             plan.count_again(entry, reading.copies)
     return unread
 
 
-def _printable(path: Path) -> str:
+def _printable(path: Path | None) -> str:
     """A name saved by another system may not be valid Unicode."""
     return str(path).encode(errors="backslashreplace").decode()

@@ -43,7 +43,7 @@ def extract(workspace: Workspace, shard: Staged) -> None:
     entities, relations = workspace.extractor.extract(shard.read("sentences"), shard.read("notes")["text"].to_pylist())
     shard.write("found_entities", entities)
     shard.write("found_relations", relations)
-    shard.write_json("model", workspace.model.version)
+    shard.write_json("model", workspace.model_version)
 
 
 def validate(workspace: Workspace, shard: Staged) -> None:
@@ -66,10 +66,17 @@ def reload_warehouse(workspace: Workspace, shard: Staged) -> None:
 
 def _store(workspace: Workspace, shard: Staged, store: Callable[[Warehouse, loading.Shard], Counter[str]]) -> None:
     if not shard.has_json("loaded"):
-        prepared, graph_schema = shard.read_json("prepared"), facts.graph_schema(workspace.model.config.schema)
+        prepared, schema = shard.read_json("prepared"), workspace.model.config.schema
         notes, entities, relations, rejects = map(shard.read, ("notes", "entities", "relations", "rejects"))
         done = loading.Shard(
-            notes, entities, relations, rejects, shard.read_json("model"), prepared["masking"], graph_schema
+            notes,
+            entities,
+            relations,
+            rejects,
+            shard.read_json("model"),
+            schema.name,
+            prepared["masking"],
+            facts.graph_schema(schema),
         )
         counts = Counter(prepared["counts"])
         counts.update(store(workspace.warehouse, done))

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from extraction.inference.predictor import sigmoid
 from extraction.models.folder import ModelConfig
-from extraction.ragged import Floats, Ints, row_starts
+from extraction.ragged import Floats, Ints, Mask, row_starts
 from extraction.schema import ASSERTIONS, Schema
 from extraction.text.sections import SECTIONS
 
@@ -77,7 +77,11 @@ def place_findings(found: Found, sentences: pa.Table, texts: Sequence[str], conf
     names = [cleaned[s:e] for s, e in zip(found.starts[kept].tolist(), found.ends[kept].tolist(), strict=True)]
     places = zip(notes[kept].tolist(), starts[kept].tolist(), ends[kept].tolist(), strict=True)
     types, sections = found.types[kept], by_character("sections")[found.starts[kept]]
+    of_relative = by_character("of_relative")
+    # A relative's story is a run of such characters within one sentence.
+    stories = np.stack([found.sentences[kept], np.cumsum(~of_relative)[found.starts[kept]]])
     assertions = _assertions_by_section(schema)[sections, types, found.assertions[kept]]
+    assertions = _carry_family_on(assertions, stories, of_relative[found.starts[kept]])
     entities = {
         "note": notes[kept],
         "start": starts[kept],
@@ -87,7 +91,7 @@ def place_findings(found: Found, sentences: pa.Table, texts: Sequence[str], conf
         "type": _named(types, list(schema.entities)),
         "assertion": _named(assertions, [*ASSERTIONS, None]),
         "section": _named(sections, SECTIONS),
-        "of_relative": by_character("of_relative")[found.starts[kept]],
+        "of_relative": of_relative[found.starts[kept]],
         "score": _calibrated(found.scores[kept], types, list(schema.entities), config.calibration),
     }
     relations = {
@@ -118,6 +122,14 @@ def _assertions_by_section(schema: Schema) -> Ints:
             final[SECTIONS.index(section), [*schema.entities].index(name), _OVERRULED] = ASSERTIONS.index(assertion)
     final[:, ~schema.asserted] = len(ASSERTIONS)
     return final
+
+
+def _carry_family_on(assertions: Ints, stories: Ints, of_relative: Mask) -> Ints:
+    """In 丈夫有乙肝，口服恩替卡韦, the drug is the husband's as the disease was."""
+    present, family = ASSERTIONS.index("present"), ASSERTIONS.index("family")
+    story = np.cumsum(np.diff(stories, prepend=-1).any(axis=0))
+    latest_of_family = np.maximum.accumulate(np.where((assertions == family) & of_relative, story, 0))
+    return np.where((assertions == present) & (latest_of_family == story), family, assertions)
 
 
 def _named(numbers: Ints, names: Sequence[str | None]) -> pa.Array:

@@ -9,7 +9,8 @@ import pyarrow as pa
 
 from extraction.ragged import expand
 from extraction.text.cleaning import clean
-from extraction.text.sections import find_relatives, find_sections
+from extraction.text.relatives import find_relatives
+from extraction.text.sections import FAMILY, SECTIONS, find_sections
 
 MAX_WINDOW = 384
 # A window looks far back so that 否认 keeps its whole list, and far enough ahead to finish a name.
@@ -68,7 +69,8 @@ def split_notes(texts: Iterable[str]) -> pa.Table:
     for note, source in enumerate(texts):
         cleaned = clean(source)
         sections = find_sections(cleaned.text)
-        characters.append((cleaned.starts, cleaned.ends, sections, find_relatives(cleaned.text, sections)))
+        of_relative = find_relatives(cleaned.text) | (sections == SECTIONS.index(FAMILY))
+        characters.append((cleaned.starts, cleaned.ends, sections, of_relative))
         rows += [
             (note, cleaned.text[start:end], offset + start, end - start, own_start - start, own_end - start)
             for start, end, own_start, own_end in find_windows(cleaned.text)

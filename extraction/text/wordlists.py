@@ -1,5 +1,7 @@
 """The words that give a note its structure, as they stand in cleaned text."""
 
+from collections.abc import Iterable
+
 # Each section's name, then its other spellings.
 SECTION_SPELLINGS = {
     "主诉": "代主诉",
@@ -31,16 +33,23 @@ SECTION_SPELLINGS = {
 RELATIVES = """
     父母 父亲 母亲 其父 其母 双亲 爸爸 妈妈 祖父 祖母 外祖 外公 外婆 爷爷 奶奶 兄弟 姐妹 哥哥 姐姐 弟弟 妹妹
     其兄 其姐 其弟 其妹 胞兄 胞姐 胞弟 胞妹 同胞 儿子 女儿 子女 其子 其女 配偶 爱人 丈夫 妻子 其夫 其妻
-    叔叔 伯父 舅舅 姑姑 姑妈 姨妈 亲属 家人 家中 家族 家系 家庭成员
+    叔叔 伯父 舅舅 姑姑 姑妈 姨妈 亲属 家人 家中无 家中有 家中成员 家中其他 家族 家系 家庭成员
 """.split()
 
 PATIENT = "患者 患儿 病人 本人".split()
 
-# A relative who only tells the story: 其母诉无发热.
-TELLING = "诉 述 发现 陪同 送".split()
+# A relative who only attends, as in 其母诉无发热, or a turn back to the patient.
+ATTENDING = "诉 述 发现 陪同 送 抱 扶 要求 拒绝 同意 呼叫 拨打 自己 自身 入院 我院 门诊 急诊".split()
 
 # How a sentence starts when the note turns back to the patient's care without a heading.
 CARE_RESUMES = "入院 门诊 急诊 查体 今 现为 为求 为进一步 自发病 起病 予 给予 诊断为 诊为 初步诊断".split()
 
 # How a clause starts when it names what the patient takes, not what they cannot.
 TAKING = "平素 长期 目前 现 规律 予 给予 改用 改为 口服 服用 入院".split()
+
+PLAN_LABELS = "治疗 计划 措施 用药 手术 建议 治疗方案 诊疗方案 治疗原则 治疗措施 处理措施 下一步".split()
+
+
+def any_of(words: Iterable[str], gap: str = "") -> str:
+    """A pattern for the longest of the words, with `gap` between its characters."""
+    return f"(?:{'|'.join(gap.join(word) for word in sorted(words, key=len, reverse=True))})"

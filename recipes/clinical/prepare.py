@@ -29,7 +29,9 @@ def main(data: Path, out: Path) -> None:
     notes = {note["id"]: note["text"] for note in read_json_lines(data / "unlabelled/notes.jsonl")}
     train, dev = (dict(fill_labels(HERE / f"labels-{part}.txt", notes)) for part in ("train", "dev"))
     hard_cases = [parse_markup(line.replace("\\n", "\n"), SCHEMA) for line in read_lines(HERE / "hard-cases.txt")]
-    given_train, given_dev, test = (read_json_lines(data / f"clinical/{part}.jsonl") for part in ("train", "dev", "test"))
+    given_train, given_dev, test = (
+        read_json_lines(data / f"clinical/{part}.jsonl") for part in ("train", "dev", "test")
+    )
 
     unlabelled = [text for note, text in notes.items() if note not in train and note not in dev]
     for part in sorted(data.glob("yidu-s4k/subtask1_training_part*.txt")):
@@ -56,11 +58,15 @@ def fill_labels(path: Path, notes: Mapping[str, str]) -> Iterator[tuple[str, Rec
 
 
 def coded_names(codes: Path) -> dict[str, list[str]]:
-    diseases, operations = ([line.split(" ", 1) for line in read_lines(codes / f)] for f in ("icd10.txt", "icd9cm3.txt"))
+    diseases, operations = (
+        [line.split(" ", 1) for line in read_lines(codes / f)] for f in ("icd10.txt", "icd9cm3.txt")
+    )
     drug_lists = json.loads((codes / "drugs.json").read_text(encoding="utf-8")).values()
     return {
         "Disease": [name for code, name in diseases if code[0] not in "RUVWXYZ"],  # symptoms and circumstances
-        "Surgery": [name for code, name in operations if code < "87" and name[-1] == "术" and not _DIAGNOSTIC.search(name)],
+        "Surgery": [
+            name for code, name in operations if code < "87" and name[-1] == "术" and not _DIAGNOSTIC.search(name)
+        ],
         "Drug": [re.sub(r"\n|[(（].*", "", drug["name"]) for part in drug_lists for drug in part["medicines"]],
     }
 

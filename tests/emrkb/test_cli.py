@@ -115,6 +115,11 @@ def test_status_shows_a_gap_in_the_archive(emrkb, tmp_path):
     assert "2026-01" in emrkb("status").out
 
 
+def test_status_does_not_make_an_empty_folder_answer_queries(emrkb):
+    assert json_lines(emrkb("status", "--json"))[0]["notes"] == 0
+    assert "no knowledge base" in emrkb("sql", "SELECT count(*) FROM notes", code=1).err
+
+
 def test_a_failed_file_is_named_by_run_and_status(emrkb, tmp_path):
     path = write(tmp_path / "broken.xlsx", b"PK")
     assert "broken.xlsx" in emrkb("run", path, code=1).err

@@ -4,7 +4,8 @@ import pyarrow as pa
 
 from extraction.markup import parse_markup
 from extraction.text.cleaning import clean
-from extraction.text.sections import SECTIONS, find_relatives, find_sections
+from extraction.text.relatives import find_relatives
+from extraction.text.sections import SECTIONS, find_sections
 
 ENTITIES = pa.schema(
     dict.fromkeys(("note", "start", "end"), pa.int64())
@@ -26,7 +27,7 @@ def findings(markup, schema):
             "text": text[entity["start"] : entity["end"]],
             "name": cleaned[entity["start"] : entity["end"]],
             "section": SECTIONS[sections[entity["start"]]],
-            "of_relative": bool(find_relatives(cleaned, sections)[entity["start"]]),
+            "of_relative": bool(find_relatives(cleaned)[entity["start"]]),
             "score": 0.9,
         }
         for entity in record["entities"]

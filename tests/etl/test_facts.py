@@ -3,7 +3,8 @@ from dataclasses import replace
 import pyarrow as pa
 import pytest
 
-from etl.facts import interpret, is_form
+from etl.facts import interpret
+from etl.forms import is_form
 from tests.etl.findings import as_tables, findings
 
 
@@ -66,6 +67,10 @@ def test_a_consent_form_makes_no_edges(schema):
         ("手术知情同意书\n可能发生大出血。", True),
         ("某某医院\n输血治疗同意书（成人）\n可能发生过敏。", True),
         ("<h1>糖尿病健康教育手册</h1>低血糖时会心慌。", True),
+        ("手术知情同意书 患者拟行胆囊切除术。可能发生肺栓塞。患者签名：", True),
+        ("科室：普外科 床号：12\n手术知情同意书\n可能发生肺栓塞。", True),
+        ("术前谈话记录\n可能发生肺栓塞。", True),
+        ("术前小结\n患者胃癌，手术同意书已签。", False),
         ("已签署手术同意书\n今日行胃癌根治术。", False),
         ("患者胃癌，向家属交代病情，家属知情同意 今日手术。", False),
         ("出院须知：按时服药。", False),

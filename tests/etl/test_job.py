@@ -32,7 +32,9 @@ def test_the_obvious_query_is_the_true_one(workspace, tmp_path):
         note("3", "否认高血压病史。", "treated", visit_id="V1"),
         note("1", "否认高血压病史。", "denies"),
         note("1", "否认糖尿病病史。出院诊断：2型糖尿病。", "corrected"),
-        note("1", "父亲患高血压。", "son"),
+        note("1", "否认高血压病。否认结核。结核抗体阴性。考虑高血压可能。", "suspected"),
+        note("1", "父亲患高血压，口服氨氯地平。", "son"),
+        note("1", "对青霉素、头孢曲松过敏。", "allergic"),
         note("1", "家族史：否认高血压。", "healthy family"),
         note("1", TREATED, "signed a form", note_type="知情同意书"),
         note("1", TREATED, None),
@@ -48,7 +50,8 @@ def test_the_obvious_query_is_the_true_one(workspace, tmp_path):
     assert patients("DENIES") == ["denies"]
     assert patients("DENIES", "糖尿病") == []
     assert patients("FAMILY_HISTORY_OF") == ["son"]
-    assert patients("SUSPECTS") == []
+    assert patients("SUSPECTS") == patients("DENIES", "结核") == ["suspected"]
+    assert patients("DENIES", "高血压病") == []
     assert cypher(workspace, "MATCH (:Disease)-[t:TREATED_WITH]->(:Drug) RETURN t.patients, t.mentions") == [(1, 2)]
 
     ((patient, visit, edge),) = cypher(

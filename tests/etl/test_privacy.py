@@ -12,7 +12,7 @@ TEXT = (
     "患者欧阳晓岚，女，身份证号110101199003074477，电话１３８１２３４５６７８。住院号ZY88001234，病案BA55667788。"
     "欧阳\u200b晓岚诊为高血压，予氨氯地平。文书WS99887766。主治医师：赵铁柱"
 )
-OPERATORS_TABLES = {"crosswalk", "ledger", "rejects"}
+OPERATORS_TABLES = {"crosswalk", "ledger", "rejects", "runs"}
 
 
 def test_planted_identifiers_reach_neither_store_nor_logs_nor_errors(workspace, tmp_path, caplog):

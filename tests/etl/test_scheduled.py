@@ -9,7 +9,7 @@ from etl import scheduled, stages
 from etl.drift import find_drift
 from etl.plan import Plan
 from etl.staging import new_run
-from tests.stores import dump, note, sql, texts
+from tests.stores import dump, note, run, sql, texts
 
 
 @pytest.fixture
@@ -23,11 +23,11 @@ def workspace(new_workspace, inbox):
     return new_workspace(inbox=inbox, settle_seconds=0)
 
 
-def finish(workspace, run, kind="nightly"):
-    for bundle in scheduled.bundles(workspace, scheduled.ingest(workspace, run), kind):
+def finish(workspace, name, kind="nightly"):
+    for bundle in scheduled.bundles(workspace, scheduled.ingest(workspace, name), kind):
         for step in stages.LOADING:
             scheduled.on_shards(workspace, step, bundle)
-    return scheduled.close(workspace, run)
+    return scheduled.close(workspace, name)
 
 
 def night(workspace):
@@ -112,3 +112,43 @@ def test_a_night_unlike_the_last_ones_is_stored_with_a_warning(workspace, inbox)
         night(workspace)
     warned = sql(workspace, "SELECT notes_read, warnings FROM runs WHERE warnings IS NOT NULL")
     assert warned == [(1, "This run read 1 rows, where recent ones read about 10.")]
+
+
+def corrected(workspace, new_workspace, **columns):
+    return new_workspace(**dict(workspace.settings) | {"columns": columns, "load_graph": False})
+
+
+def test_a_night_does_not_undo_an_operators_correction(workspace, new_workspace, inbox):
+    path = dump(inbox / "a.jsonl", *(note(n, "头痛。", n, 唯一号="same") for n in ("P1", "P2")))
+    run(corrected(workspace, new_workspace, patient_id="唯一号"), path)
+    assert night(workspace)["notes_read"] == 0
+    assert sql(workspace, "SELECT count(DISTINCT patient_id) FROM notes") == [(1,)]
+
+
+def test_nor_does_one_that_the_correction_overtakes(workspace, new_workspace, inbox):
+    path = dump(inbox / "a.jsonl", note("1", "头痛。", "P1", 唯一号="right"))
+    overtaken = scheduled.ingest(workspace, scheduled.discover_nightly(workspace))
+    run(corrected(workspace, new_workspace, patient_id="唯一号"), path)
+    for step in stages.LOADING:
+        scheduled.on_shards(workspace, step, *scheduled.bundles(workspace, overtaken, "nightly"))
+    assert scheduled.close(workspace, overtaken)["notes_skipped"] == 1
+    owners = "SELECT hospital_id FROM notes JOIN crosswalk c ON c.kind = 'patient' AND c.id = patient_id"
+    assert sql(workspace, owners) == [("right",)]
+
+
+def test_what_wrong_ids_overwrote_comes_back_after_the_correction(workspace, new_workspace, inbox):
+    dump(inbox / "20260301" / "a.jsonl", note("1", "肺癌。"))
+    wrong = dump(inbox / "20260302" / "b.jsonl", note("1", "感冒。"))
+    night(workspace)
+    run(corrected(workspace, new_workspace, note_id=""), wrong)
+    night(workspace)
+    assert texts(workspace) == ["感冒。", "肺癌。"]
+
+
+def test_a_link_that_cannot_be_opened_fails_alone_and_is_named_only_to_the_operator(workspace, inbox):
+    (inbox / "张三.csv").symlink_to(inbox / "张三.csv")
+    dump(inbox / "z.jsonl", note("1", "头痛。"))
+    summary = night(workspace)
+    assert (summary["notes_loaded"], len(summary["failures"])) == (1, 1)
+    assert "张三" not in str(summary)
+    assert "张三.csv" in sql(workspace, "SELECT failures FROM runs")[0][0]

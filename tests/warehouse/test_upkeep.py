@@ -48,9 +48,8 @@ def test_a_forgotten_patient_leaves_no_trace_and_does_not_come_back(workspace, t
 def test_loads_edits_deletes_and_forgets_keep_the_graph_equal_to_a_rebuilt_one(workspace, tmp_path, seed):
     random = Random(seed)
     steps = [*random_dumps(tmp_path / "in", 100 + seed), "P1", "P3"]
-    for step in random.sample(steps, len(steps)):
+    for step in [steps[0], *random.sample(steps, len(steps))]:
         if isinstance(step, str):
-            _ = workspace.warehouse
             forget_patient(workspace, step)
         else:
             workspace.settings.load_graph = random.random() < 0.7  # now and then the graph misses a load

@@ -76,3 +76,19 @@ def test_nor_on_loads_running_side_by_side(workspace, new_workspace, tmp_path):
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(run, workers, dumps))
     assert graph_facts(workspace) == graph_facts(serial)
+
+
+def test_an_edit_beats_an_original_with_an_empty_update_time(new_workspace, tmp_path):
+    workspace = new_workspace(load_graph=False)
+    run(workspace, dump(tmp_path / "2026-03-02" / "a.jsonl", note("1", TEXTS[1], updated_at="2026-03-02 09:00")))
+    run(workspace, dump(tmp_path / "copied-today.jsonl", note("1", TEXTS[0], updated_at=None)))
+    assert texts(workspace) == [TEXTS[1]]
+    run(workspace, dump(tmp_path / "2026-03-02" / "deleted.jsonl", note("1", "", deleted=True)))
+    assert texts(workspace) == []
+
+
+def test_numbers_that_only_look_alike_are_not_one_patient(new_workspace, tmp_path):
+    ids = [{"住院号": "10001"}, {"门诊号": "10001"}, {"住院号": "0"}, {"住院号": "0"}]
+    workspace = new_workspace(load_graph=False)
+    run(workspace, *(dump(tmp_path / f"{n}.jsonl", {"id": "1", "text": TEXTS[n], **own}) for n, own in enumerate(ids)))
+    assert sql(workspace, "SELECT count(*), count(DISTINCT patient_id) FROM notes") == [(4, 2)]

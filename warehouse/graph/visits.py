@@ -1,5 +1,6 @@
 """What the notes of a visit say together."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from datetime import datetime
@@ -13,6 +14,7 @@ from warehouse.tables import concept_names, entities, notes, relations
 
 Properties = dict[str, Any]
 Fact = tuple[int, str, str, str]  # visit id, edge type, the concept's label and name
+_OPTIONAL_ENDING = re.compile("(?<=...)[病症]$")  # 高血压病 is 高血压
 
 
 def describe_patients(session: Session, patient_ids: Collection[int]) -> Iterator[Properties]:
@@ -86,13 +88,13 @@ def _read_attributes(
 
 
 def _without_contradicted_denials(facts: dict[Fact, Properties]) -> Iterator[tuple[Fact, Properties]]:
-    """A visit that affirms or suspects 2型糖尿病 does not deny 糖尿病, whatever one of its notes says."""
+    """A visit that affirms or suspects 2型糖尿病 does not deny 糖尿病. One that tests 结核抗体 may still deny 结核."""
     affirmed = defaultdict(list)
-    for visit_id, edge, _, name in facts:
+    for visit_id, edge, label, name in facts:
         if edge not in (DENIES, PLANS, FAMILY_HISTORY_OF):
-            affirmed[visit_id].append(name)
-    names = {visit_id: "\n".join(own) for visit_id, own in affirmed.items()}
+            affirmed[visit_id, label].append(name)
+    names = {key: "\n".join(own) for key, own in affirmed.items()}
     for fact, properties in facts.items():
-        visit_id, edge, _, name = fact
-        if edge != DENIES or name not in names.get(visit_id, ""):
+        visit_id, edge, label, name = fact
+        if edge != DENIES or _OPTIONAL_ENDING.sub("", name) not in names.get((visit_id, label), ""):
             yield fact, properties

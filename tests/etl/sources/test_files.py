@@ -47,7 +47,7 @@ def test_the_fingerprint_is_of_the_content(file):
 )
 def test_a_dump_is_dated_by_its_nearest_dated_folder(tmp_path, folder):
     path = write(tmp_path / folder / "20240101.csv", "")
-    assert FileSource(path).dumped_at("Asia/Shanghai") == datetime(2026, 3, 4)
+    assert FileSource(path).dumped_at("Asia/Shanghai") == datetime(2026, 3, 4, 23, 59, 59)
 
 
 def test_else_by_its_modification_time(file):

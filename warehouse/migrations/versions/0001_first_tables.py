@@ -62,6 +62,7 @@ def upgrade() -> None:
         sa.Column("fingerprint", sa.Text(), nullable=False),
         sa.Column("settings", sa.Text(), nullable=False),
         sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("by_command", sa.Boolean(), nullable=False),
         sa.Column("location", sa.Text(), nullable=False),
         sa.Column("dumped_at", sa.DateTime(), nullable=False),
         sa.Column("state", sa.Text(), nullable=False),
@@ -76,6 +77,7 @@ def upgrade() -> None:
     op.create_table(
         "models",
         sa.Column("version", sa.Text(), nullable=False),
+        sa.Column("schema_name", sa.Text(), nullable=False),
         sa.Column("graph_schema", sa.JSON(), nullable=False),
         sa.PrimaryKeyConstraint("version"),
     )
