@@ -58,7 +58,7 @@ def train(
     """Train a model on labelled notes, and write a folder that --model accepts."""
     if unlabelled and not teacher:
         raise typer.BadParameter("unlabelled notes need a --teacher to read them")
-    from etl.annotation import read_texts
+    from etl.unlabelled import read_texts
     from extraction.corpora import read_corpus, read_terms
     from extraction.models.folder import ModelFolder
     from extraction.schema import Schema

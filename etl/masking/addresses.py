@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from etl.masking.patterns import HAN, HAN_RANGES, NEXT_LABEL, TO_VALUE, Span, after_any_of, any_of
+from etl.masking.patterns import HAN, HAN_RANGES, NEXT_LABEL, TO_VALUE, Span
 from etl.masking.wordlists.fields import NO_VALUE
 from etl.masking.wordlists.places import (
     ADDRESS_LABELS,
@@ -22,6 +22,7 @@ from etl.masking.wordlists.places import (
     STREETS,
     WORKS_AT,
 )
+from extraction.text.patterns import after_any_of, any_of
 
 _CHARACTER = rf"(?:(?!{NEXT_LABEL} ?:)[{HAN_RANGES}a-z\d#·-])"
 _NUMERAL = r"[a-z\d一二三四五六七八九十百东西南北甲乙附-]"

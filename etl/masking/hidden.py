@@ -8,9 +8,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from etl.masking.patterns import Span, any_of
+from etl.masking.patterns import Span
 from etl.masking.wordlists.fields import LAYOUT_ATTRIBUTES
 from extraction.text.cleaning import Cleaned
+from extraction.text.patterns import any_of
 
 # Cleaning also drops tags that arrive escaped.
 _OPEN, _CLOSE, _QUOTE = (

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from enum import Enum, auto
 
-from etl.masking.patterns import DOSE, HAN, HAN_RANGES, NAME_DOTS, NEXT_LABEL, Span, after_any_of, any_of
+from etl.masking.patterns import DOSE, HAN, HAN_RANGES, NAME_DOTS, NEXT_LABEL, Span
 from etl.masking.wordlists.fields import NO_VALUE
 from etl.masking.wordlists.medicine import NAMELIKE_WORDS
 from etl.masking.wordlists.names import (
@@ -18,6 +18,7 @@ from etl.masking.wordlists.names import (
     WORDLIKE_SURNAMES,
 )
 from etl.masking.wordlists.people import AFTER_A_NAME, HALF_NAME_LABELS, PATIENTS, RELATIVES, TITLES
+from extraction.text.patterns import after_any_of, any_of
 
 
 class Context(Enum):

@@ -10,7 +10,7 @@ from etl.masking.name_shapes import (
     names_standing_alone,
     surname_ending_at,
 )
-from etl.masking.patterns import HAN, TO_VALUE, Span, any_of
+from etl.masking.patterns import HAN, TO_VALUE, Span
 from etl.masking.wordlists.people import (
     BEFORE_A_NAME,
     DEEDS,
@@ -21,6 +21,7 @@ from etl.masking.wordlists.people import (
     ROLES,
     TITLES,
 )
+from extraction.text.patterns import any_of
 
 _TITLE = any_of(TITLES)
 _RELATIVE = any_of(RELATIVES)

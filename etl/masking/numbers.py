@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from etl.masking.patterns import DATE, HAN, TIMESTAMP, TO_VALUE, UNIT, Span, after_any_of, any_of
+from etl.masking.patterns import DATE, HAN, TIMESTAMP, TO_VALUE, UNIT, Span
 from etl.masking.wordlists.fields import (
     ACCOUNT_LABELS,
     NUMBER_LABELS,
@@ -12,6 +12,7 @@ from etl.masking.wordlists.fields import (
     NUMBERS_OF_THINGS,
     PHONE_LABELS,
 )
+from extraction.text.patterns import after_any_of, any_of
 
 _MONTH_AND_DAY = r"(?:0 ?[1-9]|1 ?[0-2])[ -]?(?:0 ?[1-9]|[12] ?\d|3 ?[01])"
 _ID_CARD = (

@@ -4,34 +4,16 @@ Every repeat in a rule is bounded or possessive, which keeps the time linear. A 
 whole note opens with a literal or a character class, which lets the engine skip ahead.
 """
 
-import re
-from collections.abc import Iterable
-from itertools import groupby
-
 from etl.masking.wordlists.fields import OTHER_LABELS
 from etl.masking.wordlists.medicine import UNITS
+from extraction.text.patterns import any_of
 
 Span = tuple[int, int]
 
 
-def any_of(words: Iterable[str], gap: str = "") -> str:
-    """Matches the longest of the words. Grouping by first character spares the engine most of the list."""
-    branches = []
-    for first, group in groupby(sorted(set(words)), key=lambda word: word[0]):
-        rests = sorted((word[1:] for word in group), key=len, reverse=True)
-        endings = "|".join("".join(gap + re.escape(character) for character in rest) for rest in rests)
-        branches.append(f"{re.escape(first)}(?:{endings})")
-    return f"(?:{'|'.join(branches)})"
-
-
-def after_any_of(words: Iterable[str]) -> str:
-    """A look-behind for words of unequal length."""
-    by_length = groupby(sorted(words, key=len), key=len)
-    return f"(?:{'|'.join(f'(?<={any_of(group)})' for _, group in by_length)})"
-
-
 HAN_RANGES = "\u3400-\u9fff\U00020000-\U000323af"
-HAN = f"[{HAN_RANGES}]"
+# Any letter but those of the alphabets. The ranges above take a millisecond to compile each time they are used.
+HAN = r"[^\W\d_a-z\xaa-\u04ff\u2070-\u24ff]"
 NAME_DOTS = "·•・‧∙⋅."
 
 # Forms align their labels with spaces: 姓 名.

@@ -5,10 +5,11 @@ from bisect import bisect
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
-from etl.masking.patterns import DOSE, HAN, NAME_DOTS, TIMESTAMP, UNIT, Span, any_of
+from etl.masking.patterns import DOSE, HAN, NAME_DOTS, TIMESTAMP, UNIT, Span
 from etl.masking.wordlists.fields import BEFORE_AN_ID, NO_VALUE
 from etl.masking.wordlists.medicine import AFTER_A_TERM, BEFORE_A_READING, NAMELIKE_WORDS
 from etl.masking.wordlists.people import RELATIVES, TITLES
+from extraction.text.patterns import any_of
 
 # 138-0013-8000 recurs as 138 0013 8000, and 阿依·买买提 with any dot or none.
 _SEPARATORS = f" -(){NAME_DOTS}"

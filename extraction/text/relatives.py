@@ -5,7 +5,8 @@ import re
 import numpy as np
 
 from extraction.ragged import Mask
-from extraction.text.wordlists import ATTENDING, PATIENT, RELATIVES, any_of
+from extraction.text.patterns import any_of
+from extraction.text.wordlists import ATTENDING, PATIENT, RELATIVES
 
 KIN = rf"(?:{any_of(RELATIVES)}|[父母兄姐弟妹]|有?\d?[一二两]?[子女兄姐弟妹])"
 THE_PATIENT = rf"{any_of(PATIENT)}(?![的之其]?{KIN})"

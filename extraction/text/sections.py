@@ -5,8 +5,9 @@ import re
 import numpy as np
 
 from extraction.ragged import Ints
+from extraction.text.patterns import any_of
 from extraction.text.relatives import KIN, THE_PATIENT
-from extraction.text.wordlists import CARE_RESUMES, PLAN_LABELS, SECTION_SPELLINGS, TAKING, any_of
+from extraction.text.wordlists import CARE_RESUMES, PLAN_LABELS, SECTION_SPELLINGS, TAKING
 
 SECTIONS: tuple[str | None, ...] = (None, *SECTION_SPELLINGS)
 HEADINGS = {spelling: name for name, others in SECTION_SPELLINGS.items() for spelling in (name, *others.split())}

@@ -1,7 +1,5 @@
 """The words that give a note its structure, as they stand in cleaned text."""
 
-from collections.abc import Iterable
-
 # Each section's name, then its other spellings.
 SECTION_SPELLINGS = {
     "主诉": "代主诉",
@@ -48,8 +46,3 @@ CARE_RESUMES = "入院 门诊 急诊 查体 今 现为 为求 为进一步 自�
 TAKING = "平素 长期 目前 现 规律 予 给予 改用 改为 口服 服用 入院".split()
 
 PLAN_LABELS = "治疗 计划 措施 用药 手术 建议 治疗方案 诊疗方案 治疗原则 治疗措施 处理措施 下一步".split()
-
-
-def any_of(words: Iterable[str], gap: str = "") -> str:
-    """A pattern for the longest of the words, with `gap` between its characters."""
-    return f"(?:{'|'.join(gap.join(word) for word in sorted(words, key=len, reverse=True))})"
