@@ -6,7 +6,7 @@ DEMO_QUERY := MATCH (d:Disease)-[t:TREATED_WITH]->(m:Drug) \
 	RETURN d.name AS disease, m.name AS drug, t.patients AS patients \
 	ORDER BY patients DESC, disease, drug LIMIT 10
 
-.PHONY: demo test lint services services-stop benchmark requirements
+.PHONY: demo airflow test test-slow lint services services-stop benchmark requirements
 
 # Empty URLs mean the embedded stores: invented notes must never land in a real database.
 demo: override export EMRKB_WAREHOUSE_URL :=
@@ -16,8 +16,14 @@ demo: $(INSTALLED)
 	$(BIN)/emrkb run samples
 	$(BIN)/emrkb cypher "$(DEMO_QUERY)"
 
+airflow: $(INSTALLED)
+	@$(BIN)/python -m tests.services airflow
+
 test: $(INSTALLED)
 	$(BIN)/pytest $(ARGS)
+
+test-slow: $(INSTALLED)
+	$(BIN)/pytest -m slow $(ARGS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check

@@ -1,75 +1,131 @@
-"""The DAG in a real Airflow, into real PostgreSQL and Neo4j."""
+"""The DAGs in a real Airflow, a run at a time. tests/slow/test_cluster.py adds the scheduler and its workers."""
 
-import os
+import json
 import shutil
 import sqlite3
-import subprocess
-import sys
 from contextlib import closing
-from pathlib import Path
+from dataclasses import dataclass
 
 import pytest
 
 from tests.etl.sources.forms import write
-from tests.stores import ROOT, SAMPLES, dump, graph_facts, note, run, texts, warehouse_facts
+from tests.services.airflow import Airflow
+from tests.stores import SAMPLES, dump, graph_facts, note, run, sql, texts, warehouse_facts
+
+
+@dataclass
+class DagRun:
+    state: str
+    tasks: list[tuple[str, str, int]]  # id, state, tries
+    log: str
+
+    def ended(self, state):
+        return sorted(task for task, ending, _ in self.tasks if ending == state)
+
+    def tries(self, task_id):
+        return [tries for task, _, tries in self.tasks if task == task_id]
 
 
 @pytest.fixture(scope="module")
 def airflow(tmp_path_factory):
-    home = tmp_path_factory.mktemp("airflow")
-    environment = {
-        "AIRFLOW_HOME": str(home),
-        "AIRFLOW__CORE__DAGS_FOLDER": str(ROOT / "dags"),
-        "AIRFLOW__CORE__LOAD_EXAMPLES": "false",
-    }
-
-    def call(*arguments, **variables):
-        command = [Path(sys.executable).with_name("airflow"), *arguments]
-        return subprocess.run(
-            command, env=os.environ | environment | variables, cwd=home, capture_output=True, text=True
-        )
-
-    assert call("db", "migrate").returncode == 0
-    call.home = home
-    return call
+    return Airflow(tmp_path_factory.mktemp("airflow"), EMRKB_SETTLE_SECONDS="0", EMRKB_RETRY_SECONDS="0")
 
 
-def test_a_full_night_an_empty_one_and_a_broken_file(airflow, postgres_url, neo4j_url, new_workspace, tmp_path):
-    inbox = shutil.copytree(SAMPLES, tmp_path / "inbox")
-    servers = new_workspace(warehouse_url=postgres_url, graph_url=neo4j_url)
+@pytest.fixture
+def database(airflow):
+    with closing(sqlite3.connect(airflow.home / "airflow.db")) as connection:
+        yield connection
 
-    def night():
-        done = airflow(
-            *("dags", "test", "emrkb_nightly"),
-            EMRKB_HOME=str(servers.settings.home),
-            EMRKB_INBOX=str(inbox),
-            EMRKB_WAREHOUSE_URL=postgres_url,
-            EMRKB_GRAPH_URL=neo4j_url,
-            EMRKB_SETTLE_SECONDS="0",
-            EMRKB_SHARD_CHARACTERS="500",
-        )
-        return done.returncode, done.stdout + done.stderr
 
-    code, log = night()
-    assert code == 0, log
-    embedded = new_workspace()
-    run(embedded, SAMPLES)
-    assert warehouse_facts(servers) == warehouse_facts(embedded)
-    assert graph_facts(servers) == graph_facts(embedded)
+@pytest.fixture
+def inbox(tmp_path):
+    (tmp_path / "inbox").mkdir()
+    return tmp_path / "inbox"
 
-    code, log = night()
-    assert code == 0, log
 
+@pytest.fixture
+def workspace(new_workspace):
+    return new_workspace()
+
+
+@pytest.fixture
+def run_dag(airflow, database, workspace, inbox):
+    def run_dag(dag_id, conf=None, **variables):
+        folders = {"EMRKB_HOME": str(workspace.settings.home), "EMRKB_INBOX": str(inbox)}
+        log = airflow.run("dags", "test", dag_id, "--conf", json.dumps(conf or {}), **folders, **variables).stdout
+        print(log)  # for pytest to show with a failure
+        run_id, state = database.execute("SELECT run_id, state FROM dag_run ORDER BY id DESC").fetchall()[0]
+        tasks = database.execute("SELECT task_id, state, try_number FROM task_instance WHERE run_id = ?", [run_id])
+        return DagRun(state, tasks.fetchall(), log)
+
+    return run_dag
+
+
+def test_the_three_dags_import(airflow, database):
+    airflow.require("dags", "reserialize")
+    assert database.execute("SELECT stacktrace FROM import_error").fetchall() == []
+    dags = sorted(dag_id for (dag_id,) in database.execute("SELECT dag_id FROM dag"))
+    assert dags == ["emrkb_archive", "emrkb_nightly", "emrkb_reprocess"]
+
+
+def test_a_night_loads_the_stores_that_airflows_connections_name(
+    run_dag, inbox, postgres_url, neo4j_url, new_workspace
+):
+    shutil.copytree(SAMPLES, inbox / "today")
+    night = run_dag(
+        "emrkb_nightly",
+        AIRFLOW_CONN_EMRKB_WAREHOUSE=postgres_url,
+        AIRFLOW_CONN_EMRKB_GRAPH=neo4j_url,
+        EMRKB_SHARD_CHARACTERS="500",
+    )
+    assert night.state == "success"
+    assert night.tries("nightly.extract") == [1, 1]  # two bundles of shards
+
+    servers, serial = new_workspace(warehouse_url=postgres_url, graph_url=neo4j_url), new_workspace()
+    run(serial, SAMPLES)
+    assert warehouse_facts(servers) == warehouse_facts(serial)
+    assert graph_facts(servers) == graph_facts(serial)
+
+
+def test_an_empty_night_is_a_quiet_success(run_dag, workspace):
+    assert run_dag("emrkb_nightly").state == "success"
+    assert sql(workspace, "SELECT kind, notes_read, warnings FROM runs") == [("nightly", 0, None)]
+
+
+def test_a_broken_file_fails_the_run_but_not_the_other_files(run_dag, workspace, inbox, airflow, database):
     write(inbox / "欧阳晓岚.csv", '文书内容\n"患者欧阳晓岚，诊为')
     dump(inbox / "赵铁柱.jsonl", note("1", "患者赵铁柱，男，诊为肺炎。", "BA55667788"))
-    code, log = night()
-    assert code == 1
-    assert "RunError: Source " in log
-    assert "患者***，男，诊为肺炎。" in texts(servers)
-    with closing(sqlite3.connect(airflow.home / "airflow.db")) as database:
-        extractions = "SELECT count(*) FROM task_instance WHERE task_id LIKE '%extract' AND state = 'success'"
-        assert database.execute(extractions).fetchone() == (3,)  # two bundles of shards, none, then one
-        stored = "\n".join(database.iterdump())
-    secrets = "欧阳晓岚", "赵铁柱", "BA55667788", "肺炎", r"\u6b27", r"\u8d75", str(inbox)
-    assert [secret for secret in secrets if secret in log + stored] == []
-    assert list(servers.private_folder("staging").iterdir()) == []
+    night = run_dag("emrkb_nightly")
+    assert (night.state, night.ended("failed"), night.tries("conclude")) == ("failed", ["conclude"], [1])
+    assert "RunError: Source " in night.log
+    assert texts(workspace) == ["患者***，男，诊为肺炎。"]
+    assert list(workspace.private_folder("staging").iterdir()) == []
+
+    kept = "\n".join([night.log, *database.iterdump(), *(log.read_text() for log in airflow.home.rglob("*.log"))])
+    secrets = ["欧阳晓岚", "赵铁柱", "BA55667788", "肺炎", str(inbox)]
+    escaped = [json.dumps(secret).strip('"') for secret in secrets]
+    assert [secret for secret in secrets + escaped if secret in kept] == []
+
+
+def test_a_failed_mapped_task_fails_the_run_and_leaves_its_file_for_the_next(run_dag, workspace, inbox):
+    dump(inbox / "a.jsonl", note("1", "头痛。"))
+    night = run_dag("emrkb_nightly", EMRKB_DEVICE="abacus")
+    assert (night.state, night.ended("failed")) == ("failed", ["nightly.extract"])
+    assert night.tries("nightly.extract") == [1]
+    assert {"close", "load_graph", "conclude"} <= set(night.ended("upstream_failed"))
+    assert run(workspace, inbox)["notes_loaded"] == 1
+
+
+def test_the_archive_dag_loads_a_range_of_dates(run_dag, workspace, tmp_path):
+    for day in range(1, 5):
+        dump(tmp_path / "archive" / f"2024-03-0{day}" / "a.jsonl", note(str(day), f"头痛{day}天。"))
+    conf = {"path": str(tmp_path / "archive"), "since": "2024-03-02", "until": "2024-03-03"}
+    assert run_dag("emrkb_archive", conf).state == "success"
+    assert texts(workspace) == ["头痛2天。", "头痛3天。"]
+
+
+def test_the_reprocess_dag_redoes_outdated_notes(run_dag, workspace, new_workspace, inbox):
+    unmasked = new_workspace(home=workspace.settings.home, mask=False)
+    run(unmasked, dump(inbox / "a.jsonl", note("1", "患者赵铁柱，男，诊为肺炎。")))
+    assert run_dag("emrkb_reprocess").state == "success"
+    assert texts(workspace) == ["患者***，男，诊为肺炎。"]

@@ -1,1 +1,1 @@
-"""Throw-away PostgreSQL and Neo4j servers: real ones, on loopback, with random ports and passwords."""
+"""Throw-away PostgreSQL, Neo4j, Redis and Airflow servers: real ones, on loopback, with random ports and passwords."""

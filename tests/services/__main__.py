@@ -1,4 +1,4 @@
-"""`make services` and `make services-stop`: servers to try the project on by hand."""
+"""`make services`, `make services-stop` and `make airflow`: servers to try the project on by hand."""
 
 import argparse
 import json
@@ -7,7 +7,8 @@ import sys
 from dataclasses import asdict
 from pathlib import Path
 
-from tests.services import neo4j, postgres
+from etl.errors import SettingsError
+from tests.services import local_airflow, neo4j, postgres
 from tests.services.programs import MissingProgramError
 from tests.services.server import Server
 
@@ -51,12 +52,12 @@ def _write_private(path: Path, text: str) -> None:
 
 
 def main() -> None:
-    actions = {"start": start, "stop": stop}
+    actions = {"start": start, "stop": stop, "airflow": local_airflow.serve}
     parser = argparse.ArgumentParser(prog="python -m tests.services", description=__doc__)
     parser.add_argument("action", choices=actions)
     try:
         actions[parser.parse_args().action]()
-    except MissingProgramError as error:
+    except (MissingProgramError, SettingsError) as error:
         sys.exit(str(error))
 
 

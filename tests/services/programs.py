@@ -5,7 +5,12 @@ import shutil
 import subprocess
 from pathlib import Path
 
-DEBIAN_PACKAGES = {"initdb": "postgresql", "java": "default-jre-headless", "mvn": "maven"}
+DEBIAN_PACKAGES = {
+    "initdb": "postgresql",
+    "java": "default-jre-headless",
+    "mvn": "maven",
+    "redis-server": "redis-server",
+}
 
 
 class MissingProgramError(Exception):

@@ -65,6 +65,7 @@ def launch(
     answers: Callable[[], bool],
     stop_signal: int,
     detached: bool,
+    cwd: Path | None = None,
     **process_options,
 ) -> Server:
     """Start a server and return once it answers. A detached one outlives the terminal that started it."""
@@ -72,7 +73,7 @@ def launch(
         fcntl.flock(log, fcntl.LOCK_EX)  # The server inherits the lock along with the file.
         process = subprocess.Popen(
             command,
-            cwd=folder,
+            cwd=cwd or folder,
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,
