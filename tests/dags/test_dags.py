@@ -10,20 +10,20 @@ import pytest
 
 from tests.etl.sources.forms import write
 from tests.services.airflow import Airflow
-from tests.stores import SAMPLES, dump, graph_facts, note, run, sql, texts, warehouse_facts
+from tests.stores import ROOT, SAMPLES, dump, graph_facts, note, run, sql, texts, warehouse_facts
 
 
 @dataclass
 class DagRun:
     state: str
-    tasks: list[tuple[str, str, int]]  # id, state, tries
+    tasks: list[tuple[str, str, int]]  # each try: task id, state, number
     log: str
 
     def ended(self, state):
         return sorted(task for task, ending, _ in self.tasks if ending == state)
 
     def tries(self, task_id):
-        return [tries for task, _, tries in self.tasks if task == task_id]
+        return sorted(number for task, _, number in self.tasks if task == task_id)
 
 
 @pytest.fixture(scope="module")
@@ -114,6 +114,18 @@ def test_a_failed_mapped_task_fails_the_run_and_leaves_its_file_for_the_next(run
     assert night.tries("nightly.extract") == [1]
     assert {"close", "load_graph", "conclude"} <= set(night.ended("upstream_failed"))
     assert run(workspace, inbox)["notes_loaded"] == 1
+
+
+def test_a_connection_lost_in_mid_run_is_not_replaced_by_an_embedded_store(run_dag, workspace, inbox, postgres_url):
+    dump(inbox / "a.jsonl", note("1", "头痛。"))
+    night = run_dag(
+        "emrkb_nightly",
+        PYTHONPATH=str(ROOT),
+        AIRFLOW__SECRETS__BACKEND="tests.dags.failing_vault.FailingVault",
+        VAULT_WAREHOUSE_URL=postgres_url,
+    )
+    assert (night.state, night.tries("ingest")) == ("failed", [1, 2, 3, 4])
+    assert not (workspace.settings.home / "warehouse").exists()
 
 
 def test_the_archive_dag_loads_a_range_of_dates(run_dag, workspace, tmp_path):

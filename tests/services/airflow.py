@@ -8,15 +8,18 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from configparser import ConfigParser
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
+
+import psutil
 
 from tests.services.server import LOOPBACK, Server, free_port, launch, new_folder
 
 PROGRAM = Path(sys.executable).with_name("airflow")
 DAGS = Path(__file__).parents[2] / "dags"
 USER = "admin"
+GRACE_SECONDS = 10
 
 
 class Airflow:
@@ -70,14 +73,14 @@ class Airflow:
                 folder=folder,
                 answers=answers,
                 stop_signal=signal.SIGTERM,
-                detached=False,
+                detached=True,  # Ctrl-C must not reach it: a scheduler that gets two signals hangs
                 cwd=Path.cwd(),  # where emrkb.toml and relative paths mean what they do to the `emrkb` command
                 env=self._environment,
             )
         try:
             yield server
         finally:
-            server.stop()
+            _stop(server)
 
     def _answers(self) -> bool:
         try:
@@ -99,3 +102,20 @@ class Airflow:
         settings["api_auth"] = {"jwt_secret": secrets.token_hex(64)}
         with (self.home / "airflow.cfg").open("w") as file:
             settings.write(file)
+
+
+def _stop(component: Server) -> None:
+    """Airflow would wait hours for a running task. Ours can be killed and run again."""
+    family = []
+    try:
+        if component.is_running():
+            parent = psutil.Process(component.pid)
+            family = [parent, *parent.children(recursive=True)]
+            parent.terminate()
+            psutil.wait_procs([parent], timeout=GRACE_SECONDS)
+    finally:
+        for process in family:
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+        component.wait_until(lambda: not component.is_running())
+        component.stop()
