@@ -59,7 +59,7 @@ def require_the_runs_stores(settings: Settings) -> None:
 
 
 def step(task_id: str, **options: Any) -> Any:
-    return task(call, task_id=task_id, **options)
+    return task(task_id=task_id, **options)(call)
 
 
 def process_shards(run: Any, kind: str) -> list[Any]:

@@ -30,6 +30,7 @@ class Airflow:
         self.url = f"http://{LOOPBACK}:{port}"
         # The developer's own AIRFLOW* variables may name a real Airflow.
         inherited = {name: value for name, value in os.environ.items() if not name.startswith("AIRFLOW")}
+        inherited.pop("PYTHONDONTWRITEBYTECODE", None)  # or every command would compile all of Airflow again
         self._environment = inherited | {"AIRFLOW_HOME": str(self.home)} | variables
 
         self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
