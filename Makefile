@@ -6,6 +6,9 @@ DEMO_QUERY := MATCH (d:Disease)-[t:TREATED_WITH]->(m:Drug) \
 	RETURN d.name AS disease, m.name AS drug, t.patients AS patients \
 	ORDER BY patients DESC, disease, drug LIMIT 10
 
+# uv compiles no bytecode, so without this every start would compile the libraries again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo airflow test test-slow lint services services-stop benchmark requirements
 
 # Empty URLs mean the embedded stores: invented notes must never land in a real database.

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from itertools import islice
@@ -83,8 +84,9 @@ class _Sightings:
 
 def _stays_still(path: Path, stamp: str | None, seconds: float) -> bool:
     """Watches a file that changed just now: half of a CSV file can look whole."""
-    quiet_for = time.time() - path.stat().st_ctime if stamp else seconds
-    time.sleep(min(max(seconds - quiet_for, 0), seconds))
+    with suppress(OSError):  # if it has gone, its stamp will say so
+        quiet_for = time.time() - path.stat().st_ctime
+        time.sleep(min(max(seconds - quiet_for, 0), seconds))
     return stamp_of(path) == stamp
 
 
