@@ -76,6 +76,7 @@ def connect(url: str) -> Driver:
 
 def delete_all_nodes(server: Server) -> None:
     with connect(server.url) as driver, driver.session() as session:
+        session.run("MATCH ()-[e]->() CALL (e) { DELETE e } IN TRANSACTIONS").consume()
         session.run("MATCH (n) CALL (n) { DETACH DELETE n } IN TRANSACTIONS").consume()
 
 

@@ -2,8 +2,10 @@
 
 import sys
 import time
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import count
+from statistics import median
 
 import pyarrow.compute as pc
 import pytest
@@ -12,10 +14,11 @@ from etl import facts, stages
 from etl.staging import own_run
 from tests.services import neo4j, postgres
 from tests.slow.commands import invented_dump, start_run
-from tests.stores import cypher, sql
+from tests.stores import sql
 from warehouse import loading
 
 pytestmark = pytest.mark.slow
+ROUNDS = count()
 
 # A small parent of its own: a process forked from pytest would count pytest's size as its peak.
 MEASURED = [
@@ -38,32 +41,43 @@ def extracted_shard(workspace, dump):
         )
 
 
-def test_loading_into_a_large_base(postgres_url, neo4j_url, new_workspace, tmp_path):
-    workspace = new_workspace(warehouse_url=postgres_url, graph_url=neo4j_url)
-    shard, rounds = extracted_shard(workspace, invented_dump(tmp_path / "in", 1000)), count()
-
-    def replay():
-        """The same 1,000 notes for new patients, so that every concept is a hub."""
-        patients = pc.binary_join_element_wise(shard.notes["patient"], str(next(rounds)), "-")
+def replay(workspace, shard, thousands):
+    """The same 1,000 notes for new patients, so that every concept is a hub. Returns the seconds it took."""
+    started = time.perf_counter()
+    for _ in range(thousands):
+        patients = pc.binary_join_element_wise(shard.notes["patient"], str(next(ROUNDS)), "-")
         notes = shard.notes.set_column(shard.notes.column_names.index("patient"), "patient", patients)
         assert loading.load(workspace.warehouse, replace(shard, notes=notes))["notes_loaded"] == 1000
-
-    def seconds_for_1000_more():
-        started = time.perf_counter()
-        replay()
-        stages.load_graph(workspace)
-        return time.perf_counter() - started
-
-    # The first loads also warm the server up; of several tries the quickest is the least disturbed.
-    seconds_for_1000_more(), seconds_for_1000_more()
-    small = min(seconds_for_1000_more() for _ in range(3))
-    for _ in range(195):
-        replay()
     stages.load_graph(workspace)
-    assert sql(workspace, "SELECT count(*) FROM notes") == [(200_000,)]
-    large = min(seconds_for_1000_more() for _ in range(3))
-    ((hub,),) = cypher(workspace, "MATCH (:Disease {name: '高血压'})<-[e]-(:Visit) RETURN count(e)")
-    print(f"1,000 notes: {small:.2f} s into 2,000, {large:.2f} s into 200,000; 高血压 touches {hub:,} visits")
+    return time.perf_counter() - started
+
+
+def test_loading_into_a_large_base(postgres_server, new_workspace, tmp_path):
+    def seconds_for_1000_more(workspace, shard):
+        return median(replay(workspace, shard, 1) for _ in range(3))
+
+    @contextmanager
+    def empty_stores():
+        neo4j.delete_all_nodes(server)
+        with (
+            postgres.fresh_database(postgres_server) as url,
+            new_workspace(warehouse_url=url, graph_url=server.url) as own,
+        ):
+            yield own, extracted_shard(own, invented_dump(tmp_path / "in", 1000))
+
+    server = neo4j.start()
+    try:
+        with empty_stores() as stores:
+            replay(*stores, 15)  # Java is slow until it is warm, which would flatter the large base
+        with empty_stores() as stores:
+            replay(*stores, 2)
+            small = seconds_for_1000_more(*stores)
+            replay(*stores, 195)
+            assert sql(stores[0], "SELECT count(*) FROM notes") == [(200_000,)]
+            large = seconds_for_1000_more(*stores)
+    finally:
+        server.stop()
+    print(f"1,000 notes: {small:.2f} s into 2,000, {large:.2f} s into 200,000")
     assert large <= 1.5 * small
 
 

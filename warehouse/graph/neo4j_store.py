@@ -92,9 +92,12 @@ class Neo4jStore:
         with self._session() as session:
             # Revision 0 first: were this cut short, the next update would write everything again.
             marked = session.run(f"MATCH (p:{PROJECTION}) SET p.revision = 0 RETURN p.labels").single()
-            for label in (VISIT, PATIENT, *(marked[0] or ()), PROJECTION) if marked else ():
-                deletion = "CALL (n) { DETACH DELETE n } IN TRANSACTIONS OF 1000 ROWS"
-                session.run(f"MATCH (n:{quoted(label)}) {deletion}").consume()
+            labels = [*map(quoted, (VISIT, PATIENT, *(marked[0] or ()), PROJECTION))] if marked else []
+            # Edges first: a hub's would not fit in one transaction.
+            for label in labels:
+                session.run(f"MATCH (:{label})-[e]->() CALL (e) {{ DELETE e }} IN TRANSACTIONS").consume()
+            for label in labels:
+                session.run(f"MATCH (n:{label}) CALL (n) {{ DETACH DELETE n }} IN TRANSACTIONS").consume()
 
     @contextmanager
     def ask(self, query: str) -> Iterator[Answer]:
