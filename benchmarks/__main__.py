@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from benchmarks import job, peer
-from benchmarks.corpus import INVENTED, gather_notes
+from benchmarks import INVENTED, job, peer
+from benchmarks.corpus import gather_notes
 from emrkb import terminal
 from extraction.inference.engines import resolve_device
 

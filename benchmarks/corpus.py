@@ -5,8 +5,6 @@ from pathlib import Path
 
 from etl.sources import Note, ReadOptions, discover
 
-INVENTED = Path(__file__).parents[1] / "recipes/clinical/invented.jsonl"
-
 
 def gather_notes(paths: list[Path], characters: int) -> list[str]:
     """All the notes, and more rounds of them until there are enough characters."""

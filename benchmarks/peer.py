@@ -7,11 +7,10 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 import numpy as np
-import onnxruntime
 import torch
 import transformers
 
-from extraction.models.export import export_int8
+from extraction.models.vocabulary import PAD, Vocabulary
 from extraction.text.sentences import split_notes
 
 TAGS = 29  # B and I for each of 14 types, and O
@@ -20,17 +19,22 @@ Tag = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
 
 class Tagger(torch.nn.Module):
-    """The head's weights are random, which costs the same as trained ones."""
+    """Random weights cost the same as trained ones. The head has them; without `base`, all of bert-base does."""
 
-    def __init__(self, base: str) -> None:
+    def __init__(self, base: str | None) -> None:
         super().__init__()
-        self.bert = transformers.AutoModelForTokenClassification.from_pretrained(base, num_labels=TAGS)
+        tagger = transformers.AutoModelForTokenClassification
+        self.bert = (
+            tagger.from_pretrained(base, num_labels=TAGS)
+            if base
+            else tagger.from_config(transformers.AutoConfig.for_model("bert", num_labels=TAGS))
+        )
 
     def forward(self, ids: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
         return self.bert(input_ids=ids, attention_mask=mask).logits.argmax(dim=-1)
 
 
-def characters_per_second(notes: list[str], characters: int, base: str, device: str) -> float:
+def characters_per_second(notes: list[str], characters: int, base: str | None, device: str) -> float:
     """On a random sample of the notes, or on a GPU all of them. Start-up and splitting are not counted."""
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
@@ -39,12 +43,17 @@ def characters_per_second(notes: list[str], characters: int, base: str, device: 
         sample = sample[: int(np.searchsorted(np.cumsum([*map(len, sample)]), characters)) + 1]
     sentences = sorted(split_notes(sample)["text"].to_pylist(), key=len)
     batches = [sentences[start : start + BATCH_SIZE[device]] for start in range(0, len(sentences), BATCH_SIZE[device])]
-    tokenizer = transformers.AutoTokenizer.from_pretrained(base)
+    tokenizer = transformers.AutoTokenizer.from_pretrained(base) if base else None
+    by_character = Vocabulary.covering(sentences)
     tag = (_on_cpu if device == "cpu" else _on_gpu)(Tagger(base).eval())
 
     def run(batch: list[str]) -> None:
-        encoded = tokenizer(batch, padding=True, return_tensors="np")
-        tag(encoded["input_ids"], encoded["attention_mask"])
+        ids = (
+            tokenizer(batch, padding=True, return_tensors="np")["input_ids"]
+            if tokenizer
+            else by_character.encode(batch).padded()
+        )
+        tag(ids, (ids != PAD).astype(np.int64))
 
     run(batches[-1])
     started = time.perf_counter()
@@ -54,6 +63,10 @@ def characters_per_second(notes: list[str], characters: int, base: str, device: 
 
 
 def _on_cpu(tagger: Tagger) -> Tag:
+    import onnxruntime
+
+    from extraction.models.export import export_int8
+
     ids, mask = torch.ones((2, 8), dtype=torch.long), torch.ones((2, 8), dtype=torch.long).tril(6)
     with TemporaryDirectory() as scratch:
         export_int8(tagger, {"ids": ids, "mask": mask}, ["tags"], Path(scratch, "peer.onnx"), free_axes=(0, 1))

@@ -4,7 +4,8 @@ import os
 import subprocess
 import sys
 
-from benchmarks.corpus import INVENTED, gather_notes
+from benchmarks import INVENTED
+from benchmarks.corpus import gather_notes
 from benchmarks.job import write_dump
 
 

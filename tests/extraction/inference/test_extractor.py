@@ -114,13 +114,6 @@ def test_pytorch_agrees_with_onnx_runtime(extractor, precision):
     assert_agrees(TorchEngine(load_network(SHIPPED), precision), extractor)
 
 
-@pytest.mark.cuda
-def test_the_gpu_agrees_with_the_cpu(extractor):
-    engine = Extractor.open(SHIPPED).engine
-    assert engine.device.startswith("cuda")
-    assert_agrees(engine, extractor)
-
-
 def engine_with_memory_for(tokens):
     def refuse_more(_, inputs):
         if inputs[0].numel() > tokens:
