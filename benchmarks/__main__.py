@@ -11,6 +11,9 @@ from benchmarks.corpus import gather_notes
 from emrkb import terminal
 from extraction.inference.engines import resolve_device
 
+# On much less, the three seconds of starting up would be most of what is measured.
+DEFAULT_CHARACTERS = 1_000_000
+
 
 def main(
     paths: Annotated[list[Path] | None, typer.Argument(exists=True, help="Notes. By default, invented ones.")] = None,
@@ -19,7 +22,7 @@ def main(
     base: Annotated[str, typer.Option(help="The peer's encoder.")] = "google-bert/bert-base-chinese",
     servers: Annotated[bool, typer.Option(help="Also load a throw-away PostgreSQL and Neo4j.")] = False,
 ) -> None:
-    notes = gather_notes(paths or [INVENTED], characters)
+    notes = gather_notes(paths or [INVENTED], characters or (0 if paths else DEFAULT_CHARACTERS))
     total = sum(map(len, notes))
     terminal.say(f"{len(notes):,} notes, {total:,} characters, {len(set(notes)):,} distinct notes")
     for device in dict.fromkeys(["cpu", resolve_device("auto")]):

@@ -9,10 +9,10 @@ from benchmarks.corpus import gather_notes
 from benchmarks.job import write_dump
 
 
-def invented_dump(folder, notes):
+def invented_dump(folder, notes, opening=""):
     texts = gather_notes([INVENTED], 0)
     folder.mkdir(exist_ok=True)
-    return write_dump([texts[number % len(texts)] for number in range(notes)], folder)
+    return write_dump([opening + texts[number % len(texts)] for number in range(notes)], folder)
 
 
 def start_run(workspace, path, wrapper=()):

@@ -14,11 +14,12 @@ from etl import facts, stages
 from etl.staging import own_run
 from tests.services import neo4j, postgres
 from tests.slow.commands import invented_dump, start_run
-from tests.stores import sql
+from tests.stores import cypher, sql
 from warehouse import loading
 
 pytestmark = pytest.mark.slow
 ROUNDS = count()
+HUB = "诊为高血压，予氨氯地平。"  # in every note
 
 # A small parent of its own: a process forked from pytest would count pytest's size as its peak.
 MEASURED = [
@@ -63,7 +64,7 @@ def test_loading_into_a_large_base(postgres_server, new_workspace, tmp_path):
             postgres.fresh_database(postgres_server) as url,
             new_workspace(warehouse_url=url, graph_url=server.url) as own,
         ):
-            yield own, extracted_shard(own, invented_dump(tmp_path / "in", 1000))
+            yield own, extracted_shard(own, invented_dump(tmp_path / "in", 1000, HUB))
 
     server = neo4j.start()
     try:
@@ -74,6 +75,8 @@ def test_loading_into_a_large_base(postgres_server, new_workspace, tmp_path):
             small = seconds_for_1000_more(*stores)
             replay(*stores, 195)
             assert sql(stores[0], "SELECT count(*) FROM notes") == [(200_000,)]
+            hub = "MATCH (:Disease {name: '高血压'})<-[e:HAS_DISEASE]-() RETURN count(e) > 90000"
+            assert cypher(stores[0], hub) == [(True,)]
             large = seconds_for_1000_more(*stores)
     finally:
         server.stop()
