@@ -1,0 +1,37 @@
+"""What has been decided about each stretch of a note."""
+
+from typing import Generic, TypeVar
+
+from etl.timing.periods import When
+
+Value = TypeVar("Value")
+
+
+class Track(Generic[Value]):
+    """Each value holds from its start to the next one's."""
+
+    __slots__ = ("current", "starts", "values")
+
+    def __init__(self, first: Value) -> None:
+        self.starts, self.values, self.current = [0], [first], first
+
+    def set(self, start: int, value: Value) -> None:
+        """Overrules whatever was set from `start` on."""
+        while self.starts and self.starts[-1] >= start:
+            self.starts.pop()
+            self.values.pop()
+        self.starts.append(start)
+        self.values.append(value)
+        self.current = value
+
+
+class Timeline:
+    """The two lists of spans are exceptions to the tracks, such as the 胃癌 of 胃癌术后."""
+
+    __slots__ = ("dates", "history", "past_spans", "undated_spans")
+
+    def __init__(self, opening: When | None) -> None:
+        self.dates: Track[When | None] = Track(opening)
+        self.history = Track(False)
+        self.past_spans: list[tuple[int, int]] = []
+        self.undated_spans: list[tuple[int, int]] = []

@@ -1,0 +1,158 @@
+"""What each word of `wordlists.CUES` does to the story. A rule takes the story and the word's start and end."""
+
+import re
+from collections.abc import Callable
+from datetime import date
+
+from etl.timing import wordlists as words
+from etl.timing.expressions import Date
+from etl.timing.story import Story
+from extraction.text.patterns import any_of
+
+Rule = Callable[[Story, int, int], None]
+
+_FOUND_AT_OPERATION = re.compile(any_of(words.FOUND_AT_OPERATION))
+_TRACES = re.compile(any_of(words.TRACES_OF_OPERATION))
+_GIVING = re.compile(f"{any_of(words.GIVING)}(?<!为行)")
+_STILL_TAKING = re.compile(any_of(words.STILL_TAKING))
+_ENDS_A_DIAGNOSIS = re.compile(rf'["、)]|{_TRACES.pattern}')
+_TREATMENT_ENDING = re.compile(r"(?:疗|治疗|疗程|周期|结束|术|术\"|术\))\Z")
+_TIME_FOLLOWS = re.compile("[0-9半一二两三四五六七八九十]{1,3}[余+个多]{0,2}[年月周天]")
+
+
+def _today(story: Story, start: int, end: int) -> None:
+    if end - start == 1 and not story.passage.opens_clause(start) and story.text[end : end + 1] not in "为来":
+        return
+    story.dates.set(start, story.clock.present())
+    story.history.set(start, False)
+    story.dated_at, story.clock.last = end, None
+
+
+def _now(story: Story, start: int, end: int) -> None:
+    if story.history.current and _STILL_TAKING.match(story.text, end):  # 高血压病史十年，现服…
+        story.dates.set(start, None)
+    else:
+        _today(story, start, end)
+
+
+def admit(story: Story, start: int, end: int) -> None:
+    """以…收入院 is today, unless its own clause gives another day."""
+    if not (story.is_dated() and story.clause_has_date(start)):
+        story.dates.set(start, story.clock.present())
+    story.history.set(start, False)
+
+
+def _next_day(story: Story, start: int, end: int) -> None:
+    last, when = story.clock.last, None
+    if last and last.precision == "day" and last.first_day < date.max:
+        day = date.fromordinal(last.first_day.toordinal() + 1)
+        when = story.clock.last = story.clock.read(Date(day.year, day.month, day.day))
+    story.move(start, when)
+    story.dated_at = end
+
+
+def _later(story: Story, start: int, end: int) -> None:
+    if not story.clause_has_date(start) or story.passage.has_entity(story.dated_at, start):
+        story.move(start, None)
+
+
+def _drift(story: Story, start: int, end: int) -> None:
+    if story.is_dated() and not story.clause_has_date(start):
+        story.move(start, None)
+
+
+def _after(story: Story, start: int, end: int) -> None:
+    passage = story.passage
+    if story.text[end : end + 1] in words.BEHIND and end < len(story.text):
+        return
+    first = passage.entities_start(start)
+    if first < start and not _is_given(story, first):  # 化疗后 only refers back to it
+        if _ENDS_A_DIAGNOSIS.match(story.text, end) or story.text.endswith("术后", 0, first):
+            _mark_past_state(story, first, start, end)
+            return
+        if not (story.is_dated() and story.clause_has_date(start)):
+            story.timeline.undated_spans.append((first, start))
+    if passage.opens_clause(start):
+        story.move(start, None)
+    elif passage.preceded_by(_TREATMENT_ENDING, start):
+        _later(story, start, end)
+
+
+def _operated(story: Story, start: int, end: int) -> None:
+    passage = story.passage
+    named = passage.covered[start]  # 术 ends the name of the operation
+    first = passage.entities_start(start)
+    if _FOUND_AT_OPERATION.match(story.text, end):
+        return
+    if first < start and not (named and _is_given(story, first)):
+        _mark_past_state(story, first, start, end)
+    elif not _TRACES.match(story.text, end):
+        _later(story, start, end)
+
+
+def _is_given(story: Story, position: int) -> bool:
+    return _GIVING.search(story.text, story.passage.clause_start(position), position) is not None
+
+
+def _mark_past_state(story: Story, first: int, start: int, end: int) -> None:
+    story.timeline.past_spans.append((first, start))
+    if story.is_dated() or not _TIME_FOLLOWS.match(story.text, end):  # 胃癌术后1月 is dated by its length
+        story.timeline.undated_spans.append((first, start))
+
+
+def _elsewhere(story: Story, start: int, end: int) -> None:
+    story.retells = True
+    if story.text[start:end] in ("外院", "当地") and not story.is_dated() and not story.clause_has_date(start):
+        story.dates.set(start, None)
+
+
+def _formerly(story: Story, start: int, end: int) -> None:
+    story.history.set(start, True)
+    if not story.clause_has_date(start):
+        story.move(start, None)
+
+
+def _history(story: Story, start: int, end: int) -> None:
+    if story.text.startswith((":", " :", "):"), end):
+        return
+    story.history.set(story.passage.clause_start(start), True)
+    # 2009年有肺结核病史 keeps its date; 2016年因胸痛入院有冠心病史 cannot be told from it.
+    story.move(end if story.clause_has_date(start) else story.passage.clause_start(start), None)
+
+
+def _old(story: Story, start: int, end: int) -> None:
+    span = (story.passage.entities_start(start), min(end + 2, len(story.text)))
+    story.timeline.past_spans.append(span)
+    story.timeline.undated_spans.append(span)
+
+
+def _stopped(story: Story, start: int, end: int) -> None:
+    passage, timeline = story.passage, story.timeline
+    if passage.has_entity(end, end + 3):  # the date beside 停用… is not when it was taken
+        span = (end, passage.clause_end(end))
+        timeline.past_spans.append(span)
+        timeline.undated_spans.append(span)
+    elif story.text[start] == "已":
+        first = passage.clause_start(start)
+        if not passage.has_entity(first, start) and story.text.endswith(",", 0, first):
+            first = passage.clause_start(first - 1)
+        timeline.past_spans.append((first, start))
+
+
+_RULES: dict[str, Rule | None] = {
+    "sentence": Story.end_sentence,
+    "today": _today,
+    "now": _now,
+    "next_day": _next_day,
+    "later": _later,
+    "drift": _drift,
+    "after": _after,
+    "operated": _operated,
+    "elsewhere": _elsewhere,
+    "formerly": _formerly,
+    "history": _history,
+    "old": _old,
+    "stopped": _stopped,
+    "nothing": None,
+}
+RULE_OF_WORD = {word: _RULES[kind] for kind, cues in words.CUES.items() for word in cues}
