@@ -1,7 +1,7 @@
 """Turns what a note writes into dates, from the day of writing and the last date that it gave."""
 
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 
 from etl.timing import periods
 from etl.timing.expressions import Date, Length
@@ -18,11 +18,19 @@ class Clock:
     last: When | None = None
 
     def present(self) -> When | None:
-        return self.today and When(self.today, "day", stated=False)
+        return When(self.today, "day", stated=False) if self.today else None
 
     def read(self, time: Date | Length) -> When | None:
         """None if it is unknown, impossible, or after the note."""
         when = self._count_back(time) if isinstance(time, Length) else self._complete(time)
+        return self._unless_future(when)
+
+    def next_day(self) -> When | None:
+        if not self.last or self.last.precision != "day" or self.last.first_day == date.max:
+            return None
+        return self._unless_future(When(self.last.first_day + timedelta(days=1), "day"))
+
+    def _unless_future(self, when: When | None) -> When | None:
         return None if when and self.noted and when.first_day > self.noted else when
 
     def _count_back(self, length: Length) -> When | None:

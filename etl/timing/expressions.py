@@ -12,8 +12,9 @@ _COUNT = "(?:[二三四五六七八九]?十[一二三四五六七八九]?|[一�
 _SMALL = rf"(?:[0-9]{{1,2}}+|{_COUNT})"
 _YEAR = "(?:19|20)[0-9]{2}"
 _NAMED_YEARS = [*YEARS_FROM_NOTE, *YEARS_FROM_LAST_DATE]
-_NO_UNIT = r"(?![0-9]|[ ]?(?:[mμunkpdc]?(?:g|l|mol|iu|u|m|gy)(?![a-z])|[%×*℃次个天周程片度岁]|/[a-zμ]|单位|毫|疗程|小时))"
-_DAY = rf"(?:{_SMALL}[日号]|[0-9]{{1,2}}{_NO_UNIT})"
+_MEASURE = "[mμunkpdc]?(?:g|l|mol|iu|u|m|gy)(?![a-z])|[%×℃次个天周程片度岁]|[*][0-9]|/[a-zμ]|单位|毫|疗程|小时"
+_NO_UNIT = f"(?![0-9]|[ ]?(?:{_MEASURE}))"
+_DAY = rf"(?:{_SMALL}[日号]|[0-9]{{1,2}}{_NO_UNIT}|[0-3][0-9](?=[0-9]{{1,2}}:|{_YEAR}[-.]))"
 _FORMS = {
     "date": rf"""
         (?:{_YEAR}|[一二][〇零一二三四五六七八九]{{3}}|{any_of(_NAMED_YEARS)})[ ]?年?(?<=年)
@@ -25,7 +26,7 @@ _FORMS = {
     """,
     "month_day": rf"{_SMALL}月{_DAY}",
     "length": rf"""
-        (?:入院前约?|近)?
+        (?:入院前约?|近)? (?:(?P<years>{_SMALL})年[零又]?(?={_SMALL}个?月))?
         (?P<amount>[0-9]{{1,3}}+(?:\.[0-9])?|[一二两三四五六七八九]?{_COUNT}|[半数几])(?P<vague>[数几])?[余多+]?个?(?P<half>半)?
         [余多]?[ ]?(?P<unit>{any_of(UNITS)})(?![期岁板经])(?P<and_half>半)?(?:[余多+份]|左右)?
         (?P<side>[以之]?前(?!往)|[以之]?后|以?来(?![我本院诊]))?
@@ -72,10 +73,10 @@ def _read(match: re.Match[str]) -> Date | Length:
         return Length(*NAMED_TIMES[written], "ago")
     if written.isdecimal():
         return Date(int(written[:4]), int(written[4:6]), int(written[6:]))
-    numbers = [*map(_number, _NUMBER.findall(written))]
-    if form == "date" and written[:2] not in _NAMED_YEARS:
-        return Date(*numbers)  # type: ignore[arg-type]
-    return Date(written[:2] if form == "date" else None, *numbers)._replace(doubtful=form == "short")  # type: ignore[arg-type]
+    first, second, third, *_ = *map(_number, _NUMBER.findall(written)), None, None, None
+    if form != "date":
+        return Date(None, first, second, doubtful=form == "short")
+    return Date(written[:2], first, second) if written[:2] in _NAMED_YEARS else Date(first, second, third)
 
 
 def _read_length(match: re.Match[str]) -> Length:
@@ -92,6 +93,8 @@ def _read_length(match: re.Match[str]) -> Length:
         amount = _number(count if "十" in count else count[-1])  # 两三天 is read as three, like 2-3天
     if amount and (match["half"] or match["and_half"]):
         amount += 0.5
+    if amount and match["years"]:
+        amount += 12 * _number(match["years"])
     return Length(amount, UNITS[match["unit"]], side)
 
 

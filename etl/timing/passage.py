@@ -5,6 +5,7 @@ import re
 REACH = 120  # no rule looks further, which keeps the work linear
 
 _OPENING = re.compile(r'(?:^|[,;。\n:( ."]|患者|患儿|病人)[于在自约从至但故遂]{0,3}\Z')
+_FULL_STOP = re.compile(r"\.(?=[\u4e00-\u9fff])")
 
 
 class Passage:
@@ -13,7 +14,7 @@ class Passage:
     def __init__(self, text: str, covered: bytes) -> None:
         """`covered` has a 1 for each character of an entity."""
         self.text, self.covered = text, covered
-        self._clauses = text.replace(";", ",").replace("。", ",").replace("\n", ",")
+        self._clauses = _FULL_STOP.sub(",", text).replace(";", ",").replace("。", ",").replace("\n", ",")
 
     def clause_start(self, position: int) -> int:
         limit = max(position - REACH, 0)

@@ -27,6 +27,7 @@ class Story:
         self.section: str | None = None
         self.default = self.presumed  # what a new sentence starts with
         self.dated_at = -1  # where the last expression of time ended
+        self.operation: tuple[int, When | None] = (0, None)  # where 术后 last left a date, and that date
 
     def finish(self) -> Timeline:
         if self.retells:
@@ -38,7 +39,7 @@ class Story:
         return self.dates.current is not None and self.dates.current.stated
 
     def clause_has_date(self, position: int) -> bool:
-        return self.dated_at > self.passage.clause_start(position)
+        return self.dated_at >= self.passage.clause_start(position)
 
     def undated_start(self, position: int) -> int:
         """How far back in its clause a word at `position` can reach."""

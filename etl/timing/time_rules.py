@@ -10,10 +10,12 @@ from extraction.text.patterns import any_of
 
 _OTHER_DATE = re.compile(rf"{any_of(words.OTHER_DATES)}(?:[我本外]院)?[ :(]{{0,2}}\Z")
 _UNTIL = re.compile(r"(?:[^,;。\n ][至到]|截止)\Z")
+_TIME_OF = re.compile(r"(?:时间|日期)[为是: ]{0,2}\Z")
+_BECAUSE = re.compile(r"因(?<![诱原基]因)[^后因]*+\Z")
 _BEFORE_OR_AFTER = re.compile("[以之]?(?:前(?![往来后])|后)")
 _AT = re.compile(r"(?<![低高大小等少多介于位])于\Z")
 _HAPPENS = re.compile(r"(?<=日)(?![后内前一0-9])|[行予在来因查起]|给予|出现|复查|开始|入院|就诊|[我本外]院")
-_JOINER = re.compile(r"(?: ?[0-9]{1,2}[:时点][0-9]{0,2}分?)? ?(?:[、至到~及和与/]|-{1,2}|(?P<comma>,)) ?")
+_JOINER = re.compile(r"\.?(?: ?[0-9]{1,2}[:时点][0-9]{0,2}分?)? ?(?:[、至到~及和与/]|-{1,2}|(?P<comma>,)) ?")
 _ENTRY_TITLE = re.compile(r"[ ,]{0,2}[0-9]{1,2}[:时][0-9:分]{2,5} ?(?:\n|[^\n,。]{0,20}(?:记录|查房))")
 _LASTING = re.compile(any_of(words.LASTING))
 _ENDS_A_LENGTH = re.compile(r'[,;。\n、 ."()]|入院|就诊|加重|伴|$')
@@ -75,22 +77,24 @@ class TimeRules:
         if story.history.current and story.history.starts[-1] < passage.clause_start(start):
             story.history.set(start, False)
         bracketed = text.endswith(("(", "(我院", "(外院"), 0, start)
-        because = text.find("因", reach, start) >= 0 and text.find("后", reach, start) < 0
-        story.move(reach if bracketed or because else start, when)
+        because = not story.clause_has_date(start) and passage.preceded_by(_BECAUSE, start, start - reach)
+        story.move(reach if bracketed or because or passage.preceded_by(_TIME_OF, start) else start, when)
         if bracketed and (closing := text.find(")", end, end + 80)) >= 0 and text[closing + 1 : closing + 2] in "、+":
             story.dates.set(closing, None)
         if when is None or when.first_day != story.clock.today:
             story.default = None
         self._list_end, self._placed = end, True
         self._leads = bracketed or not passage.has_entity(reach, start) or text.endswith("于", 0, start)
-        story.dated_at, story.clock.last = end, when
+        story.clock.last = when
+        # In 3天前，患者再次发热 the date belongs to the clause after it.
+        story.dated_at = end + (text.startswith(",", end) and passage.opens_clause(start))
 
     def _open_period(self, start: int, end: int, length: Length) -> None:
         """近3天 dates its own clause by the period's start. 3天后 counts from a moment that is seldom the last date."""
         story = self.story
         if length.side == "hence":
             if length.unit != "hour":
-                story.move(start, None)
+                story.dates.set(start, None)
         elif self.passage.preceded_by(_OF_HISTORY, start):
             self._onset(start, end, length)
         elif not (story.is_dated() and story.clause_has_date(start)):
@@ -108,29 +112,31 @@ class TimeRules:
         elif length.unit == "year" and _HISTORY_FOLLOWS.match(self.text, end):
             story.move(start, story.clock.read(length))
             story.dated_at = end
+        elif self._has_lasted(start, end, length):
+            self._onset(start, end, length)
         elif self._is_announced(start) and not passage.covered[start]:
             month = length.amount if length.unit == "month" and self.text[end - 1] in "月份" else None
             if month and month % 1 == 0 and self.text[end - 2] not in "个余多+" and story.clock.last:
                 self._date(start, end, Date(None, int(month)))
             elif length.unit in ("year", "month") or self.text[start - 1 : start] == "于":
                 story.move(start, None)
-        elif self._has_lasted(start, end, length):
-            self._onset(start, end, length)
 
     def _has_lasted(self, start: int, end: int, length: Length) -> bool:
         story, reach = self.story, self.story.undated_start(start)
         if not (_ENDS_A_LENGTH.match(self.text, end) and self.passage.has_entity(reach, start)):
             return False
-        if story.is_dated() and story.clause_has_date(start):
+        # It would count from that date, or from the admission that it caused, and not from the note.
+        if story.is_dated() or (story.section != words.COMPLAINT and self.text.find("因", reach, start) >= 0):
             return False
         if self.text.endswith("术后", 0, start) or story.section == words.COMPLAINT:
-            return not story.is_dated()
-        of_now = not story.is_dated() and (story.dates.current is not None or length.unit == "year")
-        return (of_now or story.section in words.PAST_SECTIONS) and not _LASTING.search(self.text, reach, start)
+            return True
+        up_to_now = story.dates.current is not None or length.unit == "year" or story.section in words.PAST_SECTIONS
+        return up_to_now and not _LASTING.search(self.text, reach, start)
 
     def _onset(self, start: int, end: int, length: Length) -> None:
-        story = self.story
-        reach = story.undated_start(start)
-        story.move(reach, story.clock.read(length))
+        story, undated = self.story, self.story.timeline.undated_spans
+        if undated and undated[-1][1] == start - len("术后"):  # 胃癌术后1月 has a date after all
+            undated.pop()
+        story.move(story.undated_start(start), story.clock.read(length))
         story.dates.set(end, None)
         story.dated_at = end

@@ -35,3 +35,7 @@ class Timeline:
         self.history = Track(False)
         self.past_spans: list[tuple[int, int]] = []
         self.undated_spans: list[tuple[int, int]] = []
+
+    def mark_undated_past(self, start: int, end: int) -> None:
+        self.past_spans.append((start, end))
+        self.undated_spans.append((start, end))

@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Callable
-from datetime import date
 
 from etl.timing import wordlists as words
-from etl.timing.expressions import Date
+from etl.timing.passage import REACH
 from etl.timing.story import Story
 from extraction.text.patterns import any_of
 
@@ -17,18 +16,17 @@ _GIVING = re.compile(f"{any_of(words.GIVING)}(?<!为行)")
 _STILL_TAKING = re.compile(any_of(words.STILL_TAKING))
 _ENDS_A_DIAGNOSIS = re.compile(rf'["、)]|{_TRACES.pattern}')
 _TREATMENT_ENDING = re.compile(r"(?:疗|治疗|疗程|周期|结束|术|术\"|术\))\Z")
-_TIME_FOLLOWS = re.compile("[0-9半一二两三四五六七八九十]{1,3}[余+个多]{0,2}[年月周天]")
 
 
 def _today(story: Story, start: int, end: int) -> None:
-    if end - start == 1 and not story.passage.opens_clause(start) and story.text[end : end + 1] not in "为来":
-        return
     story.dates.set(start, story.clock.present())
     story.history.set(start, False)
     story.dated_at, story.clock.last = end, None
 
 
 def _now(story: Story, start: int, end: int) -> None:
+    if not (story.passage.opens_clause(start) or story.text.startswith(("为", "来"), end)):
+        return
     if story.history.current and _STILL_TAKING.match(story.text, end):  # 高血压病史十年，现服…
         story.dates.set(start, None)
     else:
@@ -43,11 +41,8 @@ def admit(story: Story, start: int, end: int) -> None:
 
 
 def _next_day(story: Story, start: int, end: int) -> None:
-    last, when = story.clock.last, None
-    if last and last.precision == "day" and last.first_day < date.max:
-        day = date.fromordinal(last.first_day.toordinal() + 1)
-        when = story.clock.last = story.clock.read(Date(day.year, day.month, day.day))
-    story.move(start, when)
+    story.clock.last = story.clock.next_day()
+    story.move(start, story.clock.last)
     story.dated_at = end
 
 
@@ -63,18 +58,18 @@ def _drift(story: Story, start: int, end: int) -> None:
 
 def _after(story: Story, start: int, end: int) -> None:
     passage = story.passage
-    if story.text[end : end + 1] in words.BEHIND and end < len(story.text):
+    if story.text.startswith(words.BEHIND, end):
         return
     first = passage.entities_start(start)
     if first < start and not _is_given(story, first):  # 化疗后 only refers back to it
         if _ENDS_A_DIAGNOSIS.match(story.text, end) or story.text.endswith("术后", 0, first):
-            _mark_past_state(story, first, start, end)
+            story.timeline.mark_undated_past(first, start)
             return
         if not (story.is_dated() and story.clause_has_date(start)):
             story.timeline.undated_spans.append((first, start))
     if passage.opens_clause(start):
         story.move(start, None)
-    elif passage.preceded_by(_TREATMENT_ENDING, start):
+    elif story.is_dated() and passage.preceded_by(_TREATMENT_ENDING, start):
         _later(story, start, end)
 
 
@@ -83,21 +78,19 @@ def _operated(story: Story, start: int, end: int) -> None:
     named = passage.covered[start]  # 术 ends the name of the operation
     first = passage.entities_start(start)
     if _FOUND_AT_OPERATION.match(story.text, end):
-        return
-    if first < start and not (named and _is_given(story, first)):
-        _mark_past_state(story, first, start, end)
+        left_at, when = story.operation  # 术后恢复好，术后病理示… goes back to the operation
+        if when and when is story.clock.last and start - left_at < REACH and not passage.has_entity(left_at, start):
+            story.dates.set(start, when)
+    elif first < start and not (named and _is_given(story, first)):
+        story.timeline.mark_undated_past(first, start)
     elif not _TRACES.match(story.text, end):
+        if story.is_dated():
+            story.operation = (end, story.dates.current)
         _later(story, start, end)
 
 
 def _is_given(story: Story, position: int) -> bool:
     return _GIVING.search(story.text, story.passage.clause_start(position), position) is not None
-
-
-def _mark_past_state(story: Story, first: int, start: int, end: int) -> None:
-    story.timeline.past_spans.append((first, start))
-    if story.is_dated() or not _TIME_FOLLOWS.match(story.text, end):  # 胃癌术后1月 is dated by its length
-        story.timeline.undated_spans.append((first, start))
 
 
 def _elsewhere(story: Story, start: int, end: int) -> None:
@@ -108,7 +101,7 @@ def _elsewhere(story: Story, start: int, end: int) -> None:
 
 def _formerly(story: Story, start: int, end: int) -> None:
     story.history.set(start, True)
-    if not story.clause_has_date(start):
+    if story.text[start] != "曾" or not story.clause_has_date(start):
         story.move(start, None)
 
 
@@ -116,22 +109,18 @@ def _history(story: Story, start: int, end: int) -> None:
     if story.text.startswith((":", " :", "):"), end):
         return
     story.history.set(story.passage.clause_start(start), True)
-    # 2009年有肺结核病史 keeps its date; 2016年因胸痛入院有冠心病史 cannot be told from it.
-    story.move(end if story.clause_has_date(start) else story.passage.clause_start(start), None)
+    keeps_date = story.is_dated() and story.clause_has_date(start)  # 2009年有肺结核病史
+    story.move(end if keeps_date else story.undated_start(start), None)
 
 
 def _old(story: Story, start: int, end: int) -> None:
-    span = (story.passage.entities_start(start), min(end + 2, len(story.text)))
-    story.timeline.past_spans.append(span)
-    story.timeline.undated_spans.append(span)
+    story.timeline.mark_undated_past(story.passage.entities_start(start), min(end + 2, len(story.text)))
 
 
 def _stopped(story: Story, start: int, end: int) -> None:
     passage, timeline = story.passage, story.timeline
     if passage.has_entity(end, end + 3):  # the date beside 停用… is not when it was taken
-        span = (end, passage.clause_end(end))
-        timeline.past_spans.append(span)
-        timeline.undated_spans.append(span)
+        timeline.mark_undated_past(end, passage.clause_end(end))
     elif story.text[start] == "已":
         first = passage.clause_start(start)
         if not passage.has_entity(first, start) and story.text.endswith(",", 0, first):

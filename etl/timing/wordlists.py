@@ -2,9 +2,9 @@
 
 # Of overlapping words the longest counts, so a word under "nothing" hides the ones inside it.
 CUES = {
-    "sentence": [*"。!?\n"],
-    "today": "今 今日 今天 今晨 今早 今晚 今夜".split(),
-    "now": "现 现在 目前 刻下 刻诊 入院症见".split(),
+    "sentence": ["。", "\n"],  # a question mark only hedges a diagnosis
+    "today": "今日 今天 今晨 今早 今晚 今夜".split(),
+    "now": "今 现 现在 目前 刻下 刻诊 入院症见".split(),
     "next_day": "次日 翌日 次晨".split(),
     # What follows happened at some other time.
     "later": """
@@ -15,6 +15,7 @@ CUES = {
     "drift": """
         复查 复诊 随访 随诊 定期 多次 每年 每月 再次 再发 再行 又 逐渐 渐 进行性 继续 改为 改用 改行 改予 换用 更换 调整
         加用 序贯 转入 转至 转诊 出院 为求 为进一步 为行 此次 本次 同月 当月 至今 先后
+        反复 间断 上次 末次
     """.split(),
     "after": ["后"],
     "operated": ["术后"],
@@ -25,22 +26,22 @@ CUES = {
     "stopped": "已停 停用 停服 停药".split(),
     "nothing": """
         出现 发现 表现 呈现 未曾 不曾 现病史 合病史 床病史 床既往 合既往 较既往 较以往 同既往 同以往 与既往 与以往
-        未停 暂停用 前后 最后
+        未停 暂停用 前后 最后 末次月经 曾家 曾某 曾医 曾祖
     """.split(),
 }
 
 # A sentence that opens with one of these goes on with the same occasion.
 SAME_OCCASION = """
     术中 术程 手术顺利 病理 病检 活检 免疫组化 镜下 当时 当日 当天 同时 遂 即 急诊 急查 予 给予 并予 并给予 辅以 具体
-    方案 诊断 诊为 确诊 考虑 提示 结果 查体 住院期间 完善
+    方案 诊断 诊为 确诊 考虑 提示 结果 查体 住院期间 完善 化疗过程 过程顺利
 """.split()
 
 # After 术后: what the operation itself found, and what a scan sees of an old one.
-FOUND_AT_OPERATION = "病理 病检 诊断 确诊 分期 标本 免疫组化 石蜡 常规病理 组织病理 送病理 送检".split()
+FOUND_AT_OPERATION = "病理 病检 诊断 确诊 分期 标本 免疫组化 石蜡 常规病理 组织病理 送病理 送病检 送检".split()
 TRACES_OF_OPERATION = "改变 状态 缺如 缺失 所见 表现 观".split()
 
 # After 后, these make it a place: 后壁, 后方.
-BEHIND = "壁方侧缘部叶段角背颈枕位组肋支上下内外纵循交"
+BEHIND = tuple("壁方侧缘部叶段角背颈枕位组肋支上下内外纵循交")
 
 GIVING = "行 予 做 接受 服 用 输 滴 注射".split()
 LASTING = [*GIVING, *"疗 透析 持续 停 戒 每 孕 住院 休息 缓解".split()]
@@ -48,7 +49,8 @@ STILL_TAKING = "服 口服 规律 长期 予 应用 使用 用 皮下 仍 血压
 
 # A date after one of these is not that of the findings beside it.
 OTHER_DATES = """
-    对比 比较 对照 较 与 同 参考 结合 前片 旧片 老片 原片 较前 前次 上次 月经 月经为 lmp pmp 预产期 出生日期 生日 号 有效期
+    对比 比较 对照 较 与 同 参考 参阅 结合 前片 旧片 老片 原片 较前 较前次 较上次 与前次 与上次 比前次 比上次
+    月经 月经为 lmp pmp 预产期 出生日期 生日 号 有效期
 """.split()
 
 UNITS = {"年": "year", "月": "month", "周": "week", "星期": "week", "天": "day", "日": "day", "小时": "hour"}
