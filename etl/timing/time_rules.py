@@ -38,7 +38,7 @@ class TimeRules:
         elif self._joins_list(start):
             self._extend_list(end, time)
         elif isinstance(time, Length):
-            self._place(start, end, self.story.clock.read(time))
+            self._ago(start, end, time)
         elif not time.doubtful or (self._is_announced(start) and _HAPPENS.match(self.text, end)):
             self._date(start, end, time)
 
@@ -56,6 +56,12 @@ class TimeRules:
         if self._placed:
             story.clock.last = story.clock.read(time) or story.clock.last
             story.dated_at = end
+
+    def _ago(self, start: int, end: int, length: Length) -> None:
+        """In 2024-03-05因1周前发热入院, the week does not count from the note."""
+        story = self.story
+        if not (story.is_dated() and story.clause_has_date(start) and "因" in self.text[story.dated_at : start]):
+            self._place(start, end, story.clock.read(length))
 
     def _date(self, start: int, end: int, written: Date) -> None:
         story, passage = self.story, self.passage

@@ -1,6 +1,7 @@
 """Scores the rules for dates against the labels beside this file: python -m recipes.dates.score DATA
 
-DATA holds clinical/dev.jsonl, whose entities are taken as labelled. docs/dates.md says how the dates were.
+DATA holds clinical/dev.jsonl and train.jsonl, whose entities are taken as given.
+docs/dates.md says how the dates were labelled.
 """
 
 import csv
@@ -38,9 +39,6 @@ def main(data: Path) -> None:
 
     pairs = [(written(row), label["date"]) for row, label in zip(rows, labels, strict=True)]
     report("Dates given that agree", [given == true for given, true in pairs if given])
-    report(
-        "  or lie within the labelled period", [bool(true) and given.startswith(true) for given, true in pairs if given]
-    )
     report("Labelled dates that are given", [given == true for given, true in pairs if true])
     report("Entities that get a date", [bool(given) for given, _ in pairs])
     marks = [(row["historical"], label["historical"] == "true") for row, label in zip(rows, labels, strict=True)]

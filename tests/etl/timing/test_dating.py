@@ -1,6 +1,8 @@
 import random
 import time
+import timeit
 from datetime import date
+from functools import partial
 
 import pytest
 
@@ -60,8 +62,7 @@ def test_any_note_is_dated_alike_alone_and_in_a_batch_and_never_after_it_was_wri
 def test_time_is_linear(piece):
     def seconds(repeats):
         text, rows = parse(piece * repeats + "[癌]")
-        entities, start = as_table(rows), time.process_time()
-        date_entities(entities, [text], [NOTED])
-        return time.process_time() - start
+        dating = partial(date_entities, as_table(rows), [text], [NOTED])
+        return min(timeit.repeat(dating, timer=time.process_time, repeat=2, number=1))
 
     assert seconds(8000) < 30 * seconds(800) + 0.02
