@@ -24,6 +24,7 @@ class Relation(TypedDict):
 
 class Record(TypedDict):
     id: NotRequired[str]
+    patient_id: NotRequired[str]
     text: str
     entities: list[Entity]
     relations: list[Relation]

@@ -60,7 +60,7 @@ class Schema:
     def from_dict(cls, data: Mapping[str, Any]) -> Self:
         return cls(
             data["name"],
-            {name: EntityType(**fields) for name, fields in data["entities"].items()},
+            {name: EntityType(**{"asserted": "edge" in own} | own) for name, own in data["entities"].items()},
             {name: RelationType(**fields) for name, fields in data.get("relations", {}).items()},
             data.get("sections", {}),
         )
@@ -75,6 +75,9 @@ class Schema:
             raise ValueError(f"{min(taken)} is the graph's own name: choose another")
         if unknown := self.sections.keys() - SECTION_SPELLINGS.keys():
             raise ValueError(f"there is no section {min(unknown)}: choose among {', '.join(SECTION_SPELLINGS)}")
+
+    def has_types_of(self, other: "Schema") -> bool:
+        return ([*self.entities], [*self.relations]) == ([*other.entities], [*other.relations])
 
     @cached_property
     def asserted(self) -> NDArray[np.bool_]:

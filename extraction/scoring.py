@@ -4,18 +4,21 @@ Strictly, an entity is right only with its start, end and type, and a triple onl
 type. The relaxed figures ask only that spans overlap.
 """
 
+import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import astuple, dataclass, fields
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from extraction.corpora.overlaps import nests, overlapping
 from extraction.ragged import Ints
 from extraction.records import Entity, Record
 from extraction.schema import Schema
 
 RESAMPLINGS = 1000
+_COORDINATED = re.compile(r".[、和及与或].")
 
 
 class Span(NamedTuple):
@@ -73,10 +76,35 @@ def score(labelled: Sequence[Record], predicted: Sequence[Record], schema: Schem
     confident = [(truth, _confident(prediction, schema)) for truth, prediction in notes] if schema else notes
     return {
         "entities": _summarise([_tally(entity_facts(a), entity_facts(b)) for a, b in notes]),
+        "nested_entities": _score_subset(notes, _nested),
+        "coordinated_entities": _score_subset(notes, _coordinated),
         "triples": _summarise([_tally(triple_facts(a), triple_facts(b)) for a, b in notes]),
         "confident_triples": _summarise([_tally(triple_facts(a), triple_facts(b)) for a, b in confident]),
         "assertions": _score_assertions(notes),
     }
+
+
+def _nested(record: Record) -> set[Span]:
+    """Those that hold another entity, or lie in one."""
+    return {_span(entity) for pair in overlapping(record["entities"]) if nests(*pair) for entity in pair}
+
+
+def _coordinated(record: Record) -> set[Span]:
+    """Those that hold a list, as 结缔组织、淋巴组织增生 does."""
+    return {_span(e) for e in record["entities"] if _COORDINATED.search(record["text"], e["start"], e["end"])}
+
+
+def _score_subset(notes: list[tuple[Record, Record]], choose: Callable[[Record], set[Span]]) -> dict[str, float]:
+    """Each side's own members are looked for among all that the other side has."""
+
+    def found(own: Record, other: Record) -> list[bool]:
+        everything = set(map(_span, other["entities"]))
+        return [span in everything for span in choose(own)]
+
+    recalled = [hit for truth, prediction in notes for hit in found(truth, prediction)]
+    right = [hit for truth, prediction in notes for hit in found(prediction, truth)]
+    precision, recall = _percent(sum(right), len(right)), _percent(sum(recalled), len(recalled))
+    return {"precision": precision, "recall": recall, "f1": _harmonic(precision, recall), "support": len(recalled)}
 
 
 def _confident(record: Record, schema: Schema) -> Record:

@@ -2,11 +2,11 @@
 
 import ctypes
 import re
+from collections.abc import Sequence
 from typing import Any, Protocol
 
 from extraction.errors import ExtractionError
 from extraction.models.folder import ModelFolder
-from extraction.models.pairs import Candidates
 from extraction.models.vocabulary import Batch
 from extraction.ragged import Floats
 
@@ -16,11 +16,13 @@ class Engine(Protocol):
     token_budget: int
     workers: int
 
-    def read(self, batch: Batch) -> tuple[Any, Floats]:
-        """The token states, to hand back to `judge`, and the logits [token, boundary, type]."""
+    def read(self, batch: Batch, part: str = "reader") -> tuple[Any, Floats]:
+        """The token states, to hand back to `judge`, and a row of logits for each token."""
 
-    def judge(self, states: Any, candidates: Candidates) -> tuple[Floats, Floats]:
-        """The logits [entity, assertion] and [pair, relation]."""
+    def judge(self, states: Any, question: Any) -> Sequence[Floats]:
+        """The logits that answer a named tuple of arrays."""
+
+    def weights(self, name: str) -> Floats: ...
 
 
 def resolve_device(device: str) -> str:

@@ -6,12 +6,14 @@ from typing import NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
+from extraction.architectures import ARCHITECTURES
 from extraction.errors import ExtractionError
 from extraction.inference.batching import plan_batches
 from extraction.inference.engines import Engine, open_engine
 from extraction.inference.findings import Findings, Found, place_findings
-from extraction.inference.predictor import predict
+from extraction.inference.lender import AssertionLender
 from extraction.models.folder import ModelConfig, ModelFolder
 from extraction.ragged import Ints, row_starts
 from extraction.records import Record, to_records
@@ -23,22 +25,27 @@ RELATION_THRESHOLD = 0.4
 class _Texts(NamedTuple):
     texts: list[str]
     firsts: Ints  # where each starts, were they written end to end
+    sections: Ints  # of each character
 
 
 class Extractor:
-    def __init__(self, config: ModelConfig, engine: Engine) -> None:
+    def __init__(self, config: ModelConfig, engine: Engine, lender: AssertionLender | None = None) -> None:
         self.config = config
         self.engine = engine
+        self._lender = lender
+        self._predict = ARCHITECTURES[config.architecture].module("decoding").predict
 
     @classmethod
     def open(cls, folder: ModelFolder, device: str = "auto") -> Self:
-        return cls(folder.config, open_engine(folder, device))
+        return cls(
+            folder.config, open_engine(folder, device), AssertionLender(device) if folder.config.borrows else None
+        )
 
     def extract(self, sentences: pa.Table, notes: Sequence[str]) -> Findings:
         """`sentences` is what `split_notes` made of `notes`."""
         texts = sentences["text"].to_pylist()
         lengths = np.array([len(text) for text in texts], dtype=np.int64)
-        everything = _Texts(texts, row_starts(lengths))
+        everything = _Texts(texts, row_starts(lengths), pc.list_flatten(sentences["sections"]).to_numpy())
         batches = plan_batches(lengths + 2, self.engine.token_budget)
         with ThreadPoolExecutor(self.engine.workers) as pool:
             found = list(pool.map(lambda rows: self._fit_in_memory(everything, rows), batches))
@@ -59,10 +66,16 @@ class Extractor:
         return Found.join([self._fit_in_memory(everything, half) for half in np.array_split(rows, 2)])
 
     def _find(self, everything: _Texts, rows: Ints) -> Found:
-        batch = self.config.vocabulary.encode([everything.texts[row] for row in rows])
-        _, _, spans, assertions, candidates, relations = predict(self.engine, batch, self.config.schema)
+        texts = [everything.texts[row] for row in rows]
+        batch = self.config.vocabulary.encode(texts)
+        spans, heads, tails, relations, chances = self._predict(self.engine, batch, self.config)
         sentence = batch.sentence_of(spans.starts)
         shift = (everything.firsts[rows] - batch.starts - 1)[sentence]
+        assertions = np.zeros_like(spans.types) if chances is None else chances.argmax(axis=1)
+        if self._lender:
+            borrowed = np.isin([*self.config.schema.entities], self.config.borrows)[spans.types]
+            sections = everything.sections[spans.starts + shift]
+            assertions[borrowed] = self._lender.judge(texts, spans.take(borrowed), sections[borrowed])
         pair, relation = np.nonzero(relations > RELATION_THRESHOLD)
         return Found(
             rows[sentence],
@@ -70,9 +83,9 @@ class Extractor:
             spans.ends + shift,
             spans.types,
             spans.scores,
-            assertions.argmax(axis=1),
-            candidates.heads[pair],
-            candidates.tails[pair],
+            assertions,
+            heads[pair],
+            tails[pair],
             relation,
             relations[pair, relation],
         )

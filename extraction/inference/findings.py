@@ -7,8 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from extraction.inference.predictor import sigmoid
 from extraction.models.folder import ModelConfig
+from extraction.odds import log_odds, sigmoid
 from extraction.ragged import Floats, Ints, Mask, row_starts
 from extraction.schema import ASSERTIONS, Schema
 from extraction.text.sections import SECTIONS
@@ -80,7 +80,7 @@ def place_findings(found: Found, sentences: pa.Table, texts: Sequence[str], conf
     of_relative = by_character("of_relative")
     # A relative's story is a run of such characters within one sentence.
     stories = np.stack([found.sentences[kept], np.cumsum(~of_relative)[found.starts[kept]]])
-    assertions = _assertions_by_section(schema)[sections, types, found.assertions[kept]]
+    assertions = assertions_by_section(schema)[sections, types, found.assertions[kept]]
     assertions = _carry_family_on(assertions, stories, of_relative[found.starts[kept]])
     entities = {
         "note": notes[kept],
@@ -114,7 +114,7 @@ def _merge_windows(keys: Ints, owned: np.ndarray) -> tuple[Ints, Ints]:
     return order[kept], row_of
 
 
-def _assertions_by_section(schema: Schema) -> Ints:
+def assertions_by_section(schema: Schema) -> Ints:
     """[section, type, the model's assertion] → the final one, or one past the last for a type that has none."""
     final = np.tile(np.arange(len(ASSERTIONS)), (len(SECTIONS), len(schema.entities), 1))
     for section, overrides in schema.sections.items():
@@ -139,8 +139,3 @@ def _named(numbers: Ints, names: Sequence[str | None]) -> pa.Array:
 def _calibrated(scores: Floats, types: Ints, names: list[str], fits: Mapping[str, tuple[float, float]]) -> Floats:
     slopes, offsets = np.array([fits.get(name, (1.0, 0.0)) for name in names]).reshape(-1, 2)[types].T
     return sigmoid(slopes * log_odds(scores) + offsets).round(4)
-
-
-def log_odds(scores: Floats) -> Floats:
-    bounded = scores.astype(np.float64).clip(1e-4, 1 - 1e-4)
-    return np.log(bounded / (1 - bounded))

@@ -2,13 +2,14 @@
 
 import os
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnxruntime
+from safetensors import safe_open
 
-from extraction.models.folder import JUDGE, READER, ModelFolder
-from extraction.models.pairs import Candidates
-from extraction.models.spans import BOUNDARIES
+from extraction.errors import ExtractionError
+from extraction.models.folder import WEIGHTS, ModelFolder
 from extraction.models.vocabulary import Batch
 from extraction.ragged import Floats
 
@@ -21,20 +22,29 @@ class OnnxEngine:
 
     def __init__(self, folder: ModelFolder) -> None:
         self.workers = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        self._reader = _open(folder.path / READER)
-        self._judge = _open(folder.path / JUDGE)
+        self._folder = folder.path
+        self._parts = {path.stem: _open(path) for path in folder.path.glob("*.onnx")}
 
-    def read(self, batch: Batch) -> tuple[States, Floats]:
+    def read(self, batch: Batch, part: str = "reader") -> tuple[States, Floats]:
+        reader = self._part(part)
         # Int8 takes its scales from all that one call holds, so each sentence gets a call of its own:
         # its result then never depends on its neighbours.
         sentences = np.split(batch.tokens[None], batch.starts[1:], axis=1)
-        outputs = [self._reader.run(None, {"tokens": tokens}) for tokens in sentences]
-        states, cue_totals, boundaries = (np.concatenate(parts, axis=1)[0] for parts in zip(*outputs, strict=True))
-        return {"states": states, "cue_totals": cue_totals}, boundaries.reshape(len(states), len(BOUNDARIES), -1)
+        outputs = [reader.run(None, {"tokens": tokens}) for tokens in sentences]
+        *states, logits = (np.concatenate(parts, axis=1)[0] for parts in zip(*outputs, strict=True))
+        return {output.name: own for output, own in zip(reader.get_outputs(), states, strict=False)}, logits
 
-    def judge(self, states: States, candidates: Candidates) -> tuple[Floats, Floats]:
-        assertions, relations = self._judge.run(None, states | candidates._asdict())
-        return assertions, relations
+    def judge(self, states: States, question: Any) -> list[Floats]:
+        return self._part("judge").run(None, states | question._asdict())
+
+    def weights(self, name: str) -> Floats:
+        with safe_open(self._folder / WEIGHTS, "numpy") as weights:
+            return weights.get_tensor(name).astype(np.float32)
+
+    def _part(self, name: str) -> onnxruntime.InferenceSession:
+        if name not in self._parts:
+            raise ExtractionError(f"The model in {self._folder} has no {name}.onnx. Copy the model again.")
+        return self._parts[name]
 
 
 def _open(path: Path) -> onnxruntime.InferenceSession:

@@ -2,35 +2,37 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import torch
 from torch import Tensor
 
-from extraction.models.joint import JointModel
-from extraction.models.pairs import Candidates
+from extraction.models.network import Network
 from extraction.models.vocabulary import Batch
-from extraction.ragged import Floats, Ints
+from extraction.ragged import Floats
 
 
 class TorchEngine:
     workers = 1
 
-    def __init__(self, network: JointModel, precision: torch.dtype | None = None) -> None:
+    def __init__(self, network: Network, precision: torch.dtype | None = None) -> None:
         self._network = network.eval()
         self._precision = precision
-        self._device = next(network.parameters()).device
+        self._device = network.device
         self.device = str(self._device)
         self.token_budget = 2048 if self.device == "cpu" else 65536
 
-    def read(self, batch: Batch) -> tuple[tuple[Tensor, Tensor], Floats]:
+    def read(self, batch: Batch, part: str = "reader") -> tuple[list[Tensor], Floats]:
         with self._running():
-            states, cue_totals, boundaries = self._network.read(self._tensor(batch.padded()))
-            return (states, cue_totals), _array(boundaries)
+            *states, logits = self._network.read(batch, part=part)
+            return states, _array(logits)
 
-    def judge(self, states: tuple[Tensor, Tensor], candidates: Candidates) -> tuple[Floats, Floats]:
+    def judge(self, states: list[Tensor], question: Any) -> list[Floats]:
         with self._running():
-            assertions, relations = self._network.judge(*states, *map(self._tensor, candidates))
-            return _array(assertions), _array(relations)
+            return [_array(logits) for logits in self._network.ask(states, question)]
+
+    def weights(self, name: str) -> Floats:
+        return _array(self._network.get_parameter(name).detach())
 
     @contextmanager
     def _running(self) -> Iterator[None]:
@@ -40,12 +42,18 @@ class TorchEngine:
         except torch.OutOfMemoryError as error:
             raise MemoryError(str(error)) from None
 
-    def _tensor(self, array: Ints) -> Tensor:
-        return torch.from_numpy(array).to(self._device)
-
 
 def autocast(device: torch.device, precision: torch.dtype | None) -> torch.autocast:
     return torch.autocast(device.type, precision, enabled=precision is not None)
+
+
+def fast_precision(device: torch.device) -> torch.dtype | None:
+    """bfloat16 where the hardware has it; emulated, it is slower than float32."""
+    if device.type == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = torch.cpu.get_capabilities().get("avx512_bf16", False)
+    return torch.bfloat16 if native else None
 
 
 def _array(tensor: Tensor) -> Floats:

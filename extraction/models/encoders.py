@@ -1,39 +1,31 @@
 """Encoders give each token a vector: [sentence, token] → [sentence, token, width]. Padding changes nothing."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Self
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from extraction.models.folder import ModelConfig
+from extraction.models.layers import BiLstm, ByteDropout, SentenceDropout, mirror_of
 from extraction.models.vocabulary import PAD
-
-
-class SentenceDropout(nn.Dropout):
-    """Drops the same features all along a sentence: it suits an LSTM, and draws far fewer random numbers."""
-
-    def forward(self, states: Tensor) -> Tensor:
-        return states * super().forward(torch.ones_like(states[:, :1])) if self.training else states
-
-
-class BiLstm(nn.Module):
-    """Reads backwards from each sentence's own end, without packing, which is slow on a CPU."""
-
-    def __init__(self, inputs: int, hidden: int) -> None:
-        super().__init__()
-        self.onward = nn.LSTM(inputs, hidden, batch_first=True)
-        self.backward = nn.LSTM(inputs, hidden, batch_first=True)
-
-    def forward(self, states: Tensor, mirror: Tensor) -> Tensor:
-        def reverse(rows: Tensor) -> Tensor:
-            return rows.flatten(0, 1).index_select(0, mirror).view_as(rows)
-
-        return torch.cat([self.onward(states)[0], reverse(self.backward(reverse(states))[0])], dim=-1)
 
 
 class Encoder(nn.Module):
     width: int
+
+
+class EmbeddingEncoder(Encoder):
+    """A vector for each character, whatever stands around it."""
+
+    def __init__(self, vocabulary_size: int, embedding: int = 200) -> None:
+        super().__init__()
+        self.width = embedding
+        self.embedding = nn.Embedding(vocabulary_size, embedding, padding_idx=PAD)
+
+    def forward(self, tokens: Tensor) -> Tensor:
+        return self.embedding(tokens)
 
 
 class CompactEncoder(Encoder):
@@ -53,12 +45,7 @@ class CompactEncoder(Encoder):
         self.dropout = SentenceDropout(dropout)
 
     def forward(self, tokens: Tensor) -> Tensor:
-        sentences, length = tokens.shape
-        places = torch.arange(length, device=tokens.device)
-        last = (tokens != PAD).sum(dim=1, keepdim=True) - 1
-        firsts = torch.arange(sentences, device=tokens.device)[:, None] * length
-        mirror = (firsts + torch.where(places <= last, last - places, places)).flatten()
-
+        length, mirror = tokens.shape[1], mirror_of(tokens)
         embedded = self.dropout(self.embedding(functional.pad(tokens, (self.REACH, self.REACH), value=PAD)))
         neighbours = torch.cat([embedded[:, i : i + length] for i in range(2 * self.REACH + 1)], dim=-1)
         states = self.convolution(neighbours).relu()
@@ -72,16 +59,64 @@ class TransformerEncoder(Encoder):
     """A Hugging Face encoder, with an embedding for each character of our own vocabulary."""
 
     def __init__(self, vocabulary_size: int, config: Mapping[str, Any]) -> None:
-        from transformers import AutoConfig, AutoModel  # takes seconds, and the compact encoder has no use for it
+        from transformers import AutoConfig, AutoModel  # takes seconds, and the other encoders have no use for it
 
         super().__init__()
         own = {**config, "vocab_size": vocabulary_size, "pad_token_id": PAD}
         self.transformer = AutoModel.from_config(AutoConfig.for_model(**own))
         self.width = self.transformer.config.hidden_size
+        self._attention = self.transformer.config._attn_implementation
+        for name, module in list(self.transformer.named_modules()):
+            if isinstance(module, nn.Dropout):
+                self.transformer.set_submodule(name, ByteDropout(module.p))
+
+    def train(self, mode: bool = True) -> Self:
+        # On a CPU, the backward pass of fused attention is ten times slower than the plain one.
+        plain = mode and self.transformer.device.type == "cpu"
+        self.transformer.set_attn_implementation("eager" if plain else self._attention)
+        return super().train(mode)
 
     def forward(self, tokens: Tensor) -> Tensor:
         return self.transformer(input_ids=tokens, attention_mask=tokens != PAD).last_hidden_state
 
 
-def build_encoder(vocabulary_size: int, kind: str, **options: Any) -> Encoder:
-    return {"compact": CompactEncoder, "transformer": TransformerEncoder}[kind](vocabulary_size, **options)
+class FrozenEncoder(TransformerEncoder):
+    """A transformer that does not learn, and so in training need read a sentence only once."""
+
+    REMEMBERED_TOKENS = 1_000_000
+
+    def __init__(self, vocabulary_size: int, config: Mapping[str, Any]) -> None:
+        super().__init__(vocabulary_size, config)
+        self.requires_grad_(False)
+        self._seen: dict[tuple[int, ...], Tensor] = {}
+        self._room = self.REMEMBERED_TOKENS
+
+    def train(self, mode: bool = True) -> Self:
+        super().train(False)
+        self.training = mode
+        return self
+
+    def forward(self, tokens: Tensor) -> Tensor:
+        if not self.training:
+            return super().forward(tokens)
+        sentences = [tuple(filter(None, row)) for row in tokens.tolist()]
+        if all(sentence in self._seen for sentence in sentences):
+            return nn.utils.rnn.pad_sequence([self._seen[s] for s in sentences], batch_first=True).float()
+        states = super().forward(tokens).half()
+        if self._room > 0:
+            self._seen |= {sentence: own[: len(sentence)] for sentence, own in zip(sentences, states, strict=True)}
+            self._room -= tokens.numel()
+        return states.float()
+
+
+_ENCODERS = {
+    "embedding": EmbeddingEncoder,
+    "compact": CompactEncoder,
+    "transformer": TransformerEncoder,
+    "frozen": FrozenEncoder,
+}
+
+
+def build_encoder(config: ModelConfig) -> Encoder:
+    shape = dict(config.encoder)
+    return _ENCODERS[shape.pop("kind")](len(config.vocabulary.characters), **shape)

@@ -1,4 +1,4 @@
-"""Writes a PyTorch module as a file for ONNX Runtime."""
+"""Writes PyTorch modules as files for ONNX Runtime."""
 
 import logging
 import warnings
@@ -7,6 +7,22 @@ from tempfile import TemporaryDirectory
 
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
+
+from extraction.models.network import Network
+
+
+def export_parts(network: Network, folder: Path) -> None:
+    batch = network.config.vocabulary.encode(["sample"])
+    # A table of weights has no products to speed up, and its rare, large entries would not survive int8.
+    export_reader = export_float if network.config.encoder["kind"] == "window" else export_int8
+    for part in network.READERS:
+        inputs, outputs = {"tokens": network.tokens(batch)}, [*network.STATES, "logits"]
+        export_reader(network.get_submodule(part), inputs, outputs, folder / f"{part}.onnx", (1,))
+    if question := network.sample_question():
+        states = network.read(batch)[:-1]
+        inputs = dict(zip(network.STATES + question._fields, [*states, *map(network.tensor, question)], strict=True))
+        outputs = [f"logits_{number}" for number, _ in enumerate(network.ask(states, question))]
+        export_float(network.judge, inputs, outputs, folder / "judge.onnx", (0,))
 
 
 def export_float(

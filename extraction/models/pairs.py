@@ -6,7 +6,7 @@ import numpy as np
 
 from extraction.models.spans import Spans
 from extraction.models.vocabulary import COMMA, SEMICOLON, Batch
-from extraction.ragged import Ints, expand, row_starts
+from extraction.ragged import Ints, Mask, expand, row_starts
 from extraction.schema import Schema
 
 _GAP_STEPS = np.array([0, 1, 2, 3, 4, 6, 9, 13, 19, 28, 42, 64, 96, 150])
@@ -55,3 +55,8 @@ def find_candidates(batch: Batch, spans: Spans, schema: Schema) -> Candidates:
     )
     features = 2 * (np.minimum(between, _COUNT_SIZES - 1) + row_starts(_COUNT_SIZES)) + (heads < tails)[:, None]
     return Candidates(spans.starts, spans.ends - 1, spans.types, heads, tails, before_gap, last_of_gap, features)
+
+
+def allowed_relations(candidates: Candidates, schema: Schema) -> Mask:
+    """[pair, relation]"""
+    return schema.may_relate[candidates.types[candidates.heads], candidates.types[candidates.tails]]

@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from extraction.models.vocabulary import Batch
+from extraction.odds import sigmoid
 from extraction.ragged import Floats, Ints, Mask, expand
 from extraction.schema import Schema
 
@@ -38,6 +40,13 @@ def encode_spans(spans: Spans, length: int, schema: Schema) -> Floats:
     return boundaries
 
 
+def boundary_probabilities(logits: Floats, batch: Batch) -> Floats:
+    """[token, boundary, type], such that no span leaves its sentence."""
+    boundaries = sigmoid(logits).reshape(len(logits), len(BOUNDARIES), -1)
+    boundaries[batch.marks] = 0
+    return boundaries
+
+
 def decode_spans(boundaries: Floats, schema: Schema, threshold: float) -> Spans:
     """The best spans that can stand together, in reading order. A span scores as its weakest boundary."""
     starts, types = np.nonzero(boundaries[:, STARTS] > threshold)
@@ -51,7 +60,10 @@ def decode_spans(boundaries: Floats, schema: Schema, threshold: float) -> Spans:
         weakest = np.minimum(weakest, here[:, CONTINUES])
         going_on = (weakest > threshold) & (last + 1 < len(boundaries))
         growing, last, weakest = growing[going_on], last[going_on] + 1, weakest[going_on]
-    spans = Spans(starts, ends, types, scores).take(scores > threshold)
+    return settle_clashes(Spans(starts, ends, types, scores).take(scores > threshold), schema)
+
+
+def settle_clashes(spans: Spans, schema: Schema) -> Spans:
     spans = spans.take(spans.reading_order())
     return spans.take(~find_clashes(spans, schema))
 

@@ -2,38 +2,30 @@
 
 from pathlib import Path
 
-import torch
 from safetensors.torch import load_file, save
 
-from extraction.models.folder import JUDGE, READER, WEIGHTS, ModelConfig, ModelFolder
-from extraction.models.joint import JointModel
-from extraction.models.pairs import PAIR_COUNTS, Candidates
+from extraction.architectures import ARCHITECTURES
+from extraction.models.folder import WEIGHTS, ModelConfig, ModelFolder
+from extraction.models.network import Network
 
 
-def load_network(folder: ModelFolder) -> JointModel:
-    network = JointModel(folder.config)
+def build_network(config: ModelConfig) -> Network:
+    return ARCHITECTURES[config.architecture].module("network").build(config)
+
+
+def load_network(folder: ModelFolder) -> Network:
+    network = build_network(folder.config)
     network.load_state_dict(load_file(folder.path / WEIGHTS))
     return network.eval()
 
 
-def save_model(network: JointModel, config: ModelConfig, path: Path) -> ModelFolder:
+def save_model(network: Network, path: Path) -> ModelFolder:
+    from extraction.models.export import export_parts  # a machine that only runs a GPU needs no ONNX
+
     path.mkdir(parents=True, exist_ok=True)
-    config.save(path)
+    network.config.save(path)
     halved = {name: value.cpu().half() for name, value in network.state_dict().items()}
     (path / WEIGHTS).write_bytes(save(halved))
     folder = ModelFolder(path)
-    _export(load_network(folder), path)
+    export_parts(load_network(folder), path)
     return folder
-
-
-def _export(network: JointModel, path: Path) -> None:
-    from extraction.models.export import export_float, export_int8  # a machine that only runs a GPU needs no ONNX
-
-    tokens = torch.ones((1, 8), dtype=torch.long)
-    export_int8(network.reader, {"tokens": tokens}, ["states", "cue_totals", "boundaries"], path / READER, (1,))
-
-    states, cue_totals, _ = network.read(tokens)
-    candidates = {name: torch.zeros(2, dtype=torch.long) for name in Candidates._fields}
-    candidates["features"] = torch.zeros((2, PAIR_COUNTS), dtype=torch.long)
-    inputs = {"states": states, "cue_totals": cue_totals, **candidates}
-    export_float(network.judge, inputs, ["assertions", "relations"], path / JUDGE, (0,))

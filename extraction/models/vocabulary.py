@@ -29,9 +29,15 @@ class Batch:
     def sentence_of(self, positions: Ints) -> Ints:
         return np.searchsorted(self.starts, positions, side="right") - 1
 
-    def padded(self) -> Ints:
+    @cached_property
+    def marks(self) -> Ints:
+        """The positions of OPEN and CLOSE."""
+        return np.concatenate([self.starts, self.starts + self.lengths - 1])
+
+    def pad(self, values: Ints) -> Ints:
+        """From one value a token to [sentence, token]."""
         padded = np.full((len(self.lengths), self.lengths.max()), PAD)
-        padded[expand(np.zeros_like(self.lengths), self.lengths)] = self.tokens
+        padded[expand(np.zeros_like(self.lengths), self.lengths)] = values
         return padded
 
 

@@ -15,6 +15,7 @@ from extraction.training.examples import Example
 
 SWAP_RATE = 0.15
 REPUNCTUATE_RATE = 0.12
+BLANK_RATE = 0.02
 
 
 class Mention(NamedTuple):

@@ -7,17 +7,31 @@ from dataclasses import replace
 import numpy as np
 import torch
 
-from extraction.inference.findings import log_odds
-from extraction.inference.predictor import sigmoid
 from extraction.models.folder import ModelConfig
+from extraction.odds import log_odds, sigmoid
 from extraction.ragged import Floats
 from extraction.records import Record
-from extraction.scoring import Fact, entity_facts, triple_facts
+from extraction.scoring import Fact, entity_facts, score, triple_facts
 
 # Above the 85% that the graph promises, because dev is small.
 TARGET_PRECISION = 0.88
+THRESHOLDS = (0.4, 0.3, 0.5, 0.6)  # for entities, the usual one first
+_CLEAR_GAIN = 0.1
 _PRIOR_STRENGTH = 2.0
 Fit = tuple[float, float]
+
+
+def choose_threshold(labelled: Sequence[Record], predicted: Sequence[Record]) -> float:
+    """The one with the best entity F1, from uncalibrated predictions at the lowest."""
+
+    def merit(threshold: float) -> float:
+        kept = [
+            Record(text=r["text"], entities=[e for e in r["entities"] if e["score"] > threshold], relations=[])
+            for r in predicted
+        ]
+        return score(labelled, kept)["entities"]["f1"] + _CLEAR_GAIN * (threshold == THRESHOLDS[0])
+
+    return max(THRESHOLDS, key=merit)
 
 
 def calibrate(config: ModelConfig, labelled: Sequence[Record], predicted: Sequence[Record]) -> ModelConfig:

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from extraction.models.pairs import Candidates, find_candidates
+from extraction.models.pairs import allowed_relations, find_candidates
 from extraction.models.spans import Spans, encode_spans
-from extraction.models.vocabulary import Batch, Vocabulary
-from extraction.ragged import Floats, Ints, expand, row_starts
+from extraction.models.targets import Targets
+from extraction.models.vocabulary import Vocabulary
+from extraction.ragged import Floats, expand, row_starts
 from extraction.records import Record
 from extraction.schema import ASSERTIONS, Schema
 from extraction.text.cleaning import clean
@@ -27,20 +28,6 @@ class Example:
     assertions: Floats  # [entity, assertion], all zero where there is none to learn
     relations: Floats  # [head, tail, relation]
     hints: Floats | None = None  # [character, width]: a teacher's own states, reduced
-
-
-@dataclass(frozen=True)
-class Targets:
-    """Examples gathered for one step."""
-
-    batch: Batch
-    candidates: Candidates
-    boundaries: Floats
-    assertions: Floats
-    relations: Floats
-    allowed: Floats
-    hinted: Ints  # the positions that `hints` describe
-    hints: Floats
 
 
 def labelled_examples(record: Record, schema: Schema) -> Iterator[Example]:
@@ -73,7 +60,8 @@ def gather(examples: Sequence[Example], vocabulary: Vocabulary, schema: Schema) 
     counts = np.array([len(example.assertions) for example in examples])
     shift = np.repeat(batch.starts + 1, counts)
     starts, ends, types, scores = map(np.concatenate, zip(*(example.spans for example in examples), strict=True))
-    candidates = find_candidates(batch, Spans(starts + shift, ends + shift, types, scores), schema)
+    spans = Spans(starts + shift, ends + shift, types, scores)
+    candidates = find_candidates(batch, spans, schema)
 
     heads, tails = candidates.heads, candidates.tails
     sentence = batch.sentence_of(candidates.firsts[heads])
@@ -84,11 +72,12 @@ def gather(examples: Sequence[Example], vocabulary: Vocabulary, schema: Schema) 
     taught = np.array([example.hints is not None for example in examples])
     return Targets(
         batch,
+        spans,
         candidates,
         np.concatenate([rows for example in examples for rows in (mark, example.boundaries, mark)]),
         np.concatenate([example.assertions for example in examples]) * schema.asserted[types, None],
         np.concatenate(cells)[cell],
-        schema.may_relate[types[heads], types[tails]].astype(np.float32),
+        allowed_relations(candidates, schema).astype(np.float32),
         expand(batch.starts[taught] + 1, batch.lengths[taught] - 2)[1],
         np.concatenate([np.zeros((0, HINT_WIDTH)), *(e.hints for e in examples if e.hints is not None)]),
     )

@@ -1,73 +1,85 @@
-"""Starts a network from a Hugging Face encoder: all of it, or just its character embeddings."""
+"""What a new network can start from: a Hugging Face encoder, its character embeddings alone, or word2vec."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import torch
 from torch import Tensor
 
 from extraction.errors import ExtractionError
-from extraction.models.folder import ModelConfig
-from extraction.models.joint import JointModel
-from extraction.models.vocabulary import CLOSE, OPEN, PAD, UNKNOWN, Vocabulary
-from extraction.schema import Schema
+from extraction.models.vocabulary import CLOSE, OPEN, PAD, RESERVED, UNKNOWN
 from extraction.text.cleaning import clean
 
-
-def start_compact(
-    schema: Schema, texts: Iterable[str], base: str | None, **shape: Any
-) -> tuple[ModelConfig, JointModel]:
-    """With the embeddings of `base` reduced by PCA, or random ones without it."""
-    if base is None:
-        config = ModelConfig(schema, {"kind": "compact", **shape}, Vocabulary.covering(texts))
-        return config, JointModel(config)
-    _, vocabulary, embeddings = _load(base, texts)
-    config = ModelConfig(schema, {"kind": "compact", **shape}, vocabulary)
-    network = JointModel(config)
-    own = network.get_parameter("reader.encoder.embedding.weight").data
-    centred = embeddings - embeddings.mean(dim=0)
-    reduced = centred @ torch.linalg.svd(centred, full_matrices=False).Vh[: own.shape[1]].T
-    own[PAD + 1 :, : reduced.shape[1]] = 0.5 * reduced[PAD + 1 :] / reduced.std()
-    return config, network
+VECTOR_SPREAD = 0.5
 
 
-def start_transformer(
-    schema: Schema, texts: Iterable[str], base: str, layers: int | None
-) -> tuple[ModelConfig, JointModel]:
-    """With the first `layers` layers of `base`, or all of them."""
-    pretrained, vocabulary, embeddings = _load(base, texts)
-    settings = pretrained.config.to_diff_dict()
-    settings["num_hidden_layers"] = min(layers or settings["num_hidden_layers"], settings["num_hidden_layers"])
-    settings["attention_probs_dropout_prob"] = 0.0  # with it, a CPU cannot use fused attention
-    config = ModelConfig(schema, {"kind": "transformer", "config": settings}, vocabulary)
-    network = JointModel(config)
-    pretrained.set_input_embeddings(torch.nn.Embedding.from_pretrained(embeddings))
-    network.get_submodule("reader.encoder.transformer").load_state_dict(pretrained.state_dict(), strict=False)
-    return config, network
+class Pretrained:
+    """A Hugging Face encoder by name or folder, or a file of vectors in word2vec's text format."""
+
+    def __init__(self, base: str) -> None:
+        self.transformer: Any = None
+        try:
+            rows, self._table = self._load_vectors(base) if Path(base).is_file() else self._load_transformer(base)
+        except (OSError, ValueError, EOFError) as error:
+            raise ExtractionError(
+                f"Cannot load {base}. Without internet, copy the encoder's folder here and name it with --base."
+            ) from error
+        self.rows = {token: row for token, row in rows.items() if _is_character(token)}
+
+    def _load_transformer(self, base: str) -> tuple[Mapping[str, int], Tensor]:
+        import transformers
+
+        transformers.logging.set_verbosity_error()
+        transformers.logging.disable_progress_bar()
+        tokenizer = transformers.AutoTokenizer.from_pretrained(base)
+        self.transformer = transformers.AutoModel.from_pretrained(base)
+        marks = {
+            RESERVED[PAD]: tokenizer.pad_token_id,
+            RESERVED[UNKNOWN]: tokenizer.unk_token_id,
+            RESERVED[OPEN]: tokenizer.cls_token_id,
+            RESERVED[CLOSE]: tokenizer.sep_token_id,
+        }
+        return tokenizer.get_vocab() | marks, self.transformer.get_input_embeddings().weight.data
+
+    def _load_vectors(self, path: str) -> tuple[Mapping[str, int], Tensor]:
+        from gensim.models import KeyedVectors
+
+        vectors = KeyedVectors.load_word2vec_format(path, encoding="utf-8-sig")
+        return vectors.key_to_index, torch.from_numpy(vectors.vectors)
+
+    def embeddings(self, characters: str) -> Tensor:
+        """A character that is new to it starts near the unknown one."""
+        rows, table = torch.tensor([self.rows.get(character, -1) for character in characters]), self._table
+        unknown = table[rows[UNKNOWN]] if rows[UNKNOWN] >= 0 else table.mean(dim=0)
+        return torch.where(rows[:, None] >= 0, table[rows], scatter_around(unknown, table, len(rows)))
+
+    def reduced_embeddings(self, characters: str, width: int) -> Tensor:
+        """By PCA, and at most `width` wide."""
+        embeddings = self.embeddings(characters)
+        centred = embeddings - embeddings.mean(dim=0)
+        reduced = centred @ torch.linalg.svd(centred, full_matrices=False).Vh[:width].T
+        return VECTOR_SPREAD * reduced / reduced.std()
 
 
-def _load(base: str, texts: Iterable[str]) -> tuple[Any, Vocabulary, Tensor]:
-    """The encoder, a vocabulary of its characters and the texts', and an embedding for each of them."""
-    import transformers
+def _is_character(token: str) -> bool:
+    return len(token) == 1 and (token in RESERVED or clean(token).text == token)
 
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    try:
-        tokenizer, pretrained = (
-            transformers.AutoTokenizer.from_pretrained(base),
-            transformers.AutoModel.from_pretrained(base),
-        )
-    except (OSError, ValueError) as error:
-        raise ExtractionError(
-            f"Cannot load the encoder {base}. Without internet, copy its folder here and name it with --base."
-        ) from error
-    known = {
-        token: row for token, row in tokenizer.get_vocab().items() if len(token) == 1 and clean(token).text == token
-    }
-    vocabulary = Vocabulary.covering(texts, known)
-    rows = torch.tensor([known.get(character, -1) for character in vocabulary.characters])
-    marks = tokenizer.pad_token_id, tokenizer.unk_token_id, tokenizer.cls_token_id, tokenizer.sep_token_id
-    rows[[PAD, UNKNOWN, OPEN, CLOSE]] = torch.tensor(marks)
-    table = pretrained.get_input_embeddings().weight.data
-    fresh = table[tokenizer.unk_token_id] + 0.5 * table.std() * torch.randn(len(rows), table.shape[1])
-    return pretrained, vocabulary, torch.where(rows[:, None] >= 0, table[rows], fresh)
+
+def scatter_around(centre: Tensor, table: Tensor, count: int) -> Tensor:
+    return centre + 0.5 * table.std() * torch.randn(count, table.shape[1])
+
+
+def train_word2vec(vectors: Tensor, characters: Sequence[str], texts: Iterable[str], seed: int) -> Tensor:
+    """The characters' vectors after skip-gram has gone on from them over the texts."""
+    from gensim.models import Word2Vec
+
+    known = set(characters)
+    sentences = [[character for character in text if character in known] for text in texts]
+    model = Word2Vec(vector_size=vectors.shape[1], sg=1, min_count=1, epochs=3, workers=1, seed=seed)
+    model.build_vocab(sentences)
+    rows = [characters.index(character) for character in model.wv.index_to_key]
+    shrink = 0.1 / vectors.std()  # to the size at which word2vec's own vectors learn
+    model.wv.vectors[:] = (vectors[rows] * shrink).numpy()
+    model.train(sentences, total_examples=len(sentences), epochs=model.epochs)
+    return vectors.index_copy(0, torch.tensor(rows), torch.from_numpy(model.wv.vectors) / shrink)

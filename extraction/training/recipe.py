@@ -1,106 +1,112 @@
-"""From labelled notes to a finished model folder."""
+"""Everything that decides what a training run makes."""
 
-import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
-from functools import partial
-from pathlib import Path
+from functools import cached_property
+from typing import Any
 
-import torch
-
+from extraction.architectures import ARCHITECTURES, Schedule
 from extraction.errors import ExtractionError
-from extraction.inference.engines import resolve_device
-from extraction.inference.extractor import Extractor
-from extraction.inference.torch_engine import TorchEngine
-from extraction.models.folder import CONFIG, ModelConfig, ModelFolder
-from extraction.models.joint import JointModel
-from extraction.models.storage import load_network, save_model
+from extraction.models.folder import ModelFolder
 from extraction.records import Record
 from extraction.schema import Schema
-from extraction.scoring import score
-from extraction.text.cleaning import clean
-from extraction.training.calibration import calibrate
-from extraction.training.distillation import teach
-from extraction.training.examples import Example
-from extraction.training.objective import fast_precision
-from extraction.training.pretrained import start_compact, start_transformer
-from extraction.training.trainer import Epoch, Material, Schedule, Trainer
 
-CHECKPOINT, REPORT = "checkpoint.pt", "training.json"
+DEFAULT_BASE = "google-bert/bert-base-chinese"
+TRANSFORMERS = {"transformer", "frozen"}
+_INIT_SLOWING = 0.25
+_SHARES = {"dropout", "alpha"}
+_MAY_BE_ZERO = {"seed", "reach", "context", *_SHARES}
 
 
 @dataclass(frozen=True)
 class Recipe:
+    architecture: str
     schema: Schema
     labelled: Sequence[Record]
     dev: Sequence[Record]
-    schedule: Schedule
-    base: str | None  # the Hugging Face encoder to start from
-    transformer: bool = False  # fine-tune `base` itself, rather than a compact encoder on its embeddings
+    changes: Mapping[str, Any] = field(default_factory=dict)  # to the architecture's schedule and settings
+    encoder: str | None = None
+    base: str | None = DEFAULT_BASE
     layers: int | None = None
-    init: ModelFolder | None = None  # go on from this model instead
+    init: ModelFolder | None = None  # go on from this model, not from `base`
     teacher: ModelFolder | None = None
     unlabelled: Sequence[str] = ()
     terms: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    sources: Sequence[str] = ()  # what the card says that the model learnt from
+
+    def __post_init__(self) -> None:
+        name, architecture = self.architecture, ARCHITECTURES[self.architecture]
+        if self.encoder_kind not in architecture.encoders:
+            kinds = " or ".join(architecture.encoders)
+            raise ExtractionError(f"{name} takes a {kinds} encoder, not a {self.encoder_kind} one.")
+        if architecture.family in ("pipeline", "casrel") and not any(r["relations"] for r in self.labelled):
+            raise ExtractionError(f"{name} learns relations, and the labels hold none. Choose a tagger, ecrp or joint.")
+        if self.teacher and {name, self.teacher.config.architecture} != {"joint"}:
+            raise ExtractionError("Both a teacher and its student must be joint models.")
+        if self.teacher and not self.teacher.config.schema.has_types_of(self.schema):
+            raise ExtractionError(f"The teacher has other types than the schema {self.schema.name}.")
+        if self.unlabelled and not (self.teacher or self.settings.get("domain_vectors")):
+            raise ExtractionError("Unlabelled notes are read only by a --teacher, or by ecrp's word2vec.")
+        if self.init and (name == "hmm" or (self.encoder_kind == "window" and not self.resumes_init)):
+            raise ExtractionError(f"{name} can take nothing from {self.init.path}. Train it on all the labels.")
+        defaults = asdict(architecture.encoders[self.encoder_kind]) | dict(architecture.settings)
+        for setting, value in self.changes.items():
+            _check_setting(setting, value, defaults)
+
+    @cached_property
+    def encoder_kind(self) -> str:
+        offered = ARCHITECTURES[self.architecture].encoders
+        if not self.init:
+            return self.encoder or next(iter(offered))
+        kind = self.init.config.encoder["kind"]
+        if self.layers or self.encoder not in (None, kind):
+            raise ExtractionError("The model named by --init decides the encoder and its layers.")
+        return min(TRANSFORMERS & offered.keys(), default=kind) if kind in TRANSFORMERS else kind
+
+    @cached_property
+    def resumes_init(self) -> bool:
+        """Whether all of `init` fits, or only its encoder."""
+        own = self.init and self.init.config
+        return bool(own and own.architecture == self.architecture and own.schema.has_types_of(self.schema))
+
+    @cached_property
+    def schedule(self) -> Schedule:
+        usual = ARCHITECTURES[self.architecture].encoders[self.encoder_kind]
+        if self.resumes_init:
+            head_rate = usual.head_rate and usual.head_rate * _INIT_SLOWING
+            usual = replace(usual, rate=usual.rate * _INIT_SLOWING, head_rate=head_rate)
+        return replace(usual, **{name: value for name, value in self.changes.items() if name in asdict(usual)})
+
+    @cached_property
+    def settings(self) -> dict[str, Any]:
+        architecture = ARCHITECTURES[self.architecture]
+        inherited = self.init.config.settings if self.init and self.resumes_init else {}
+        changed = {name: value for name, value in self.changes.items() if name in architecture.settings}
+        return {**architecture.parts, **architecture.settings, **inherited, **changed}
+
+    @cached_property
+    def borrows(self) -> list[str]:
+        """The asserted types whose labels cannot teach a denial."""
+        labels = {(e["type"], e["assertion"]) for r in self.labelled for e in r["entities"] if e.get("assertion")}
+        knows_denials = any(assertion == "absent" for _, assertion in labels) or (
+            self.init is not None and self.resumes_init and not self.init.config.borrows
+        )
+        learnt = {kind for kind, _ in labels} if self.architecture == "joint" and knows_denials else set()
+        return [name for name, entity in self.schema.entities.items() if entity.asserted and name not in learnt]
 
 
-def train_model(
-    recipe: Recipe,
-    out: Path,
-    device: str = "auto",
-    report: Callable[[str, float], None] = lambda *_: None,
-    on_epoch: Callable[[Epoch], None] = lambda _: None,
-) -> ModelFolder:
-    """Resumes if `out` holds a checkpoint of the same recipe."""
-    if (out / CONFIG).exists() and not (out / CHECKPOINT).exists():
-        raise ExtractionError(f"{out} already holds a model. Choose another --out, or delete it first.")
-    device = resolve_device(device)
-    torch.manual_seed(recipe.schedule.seed)
-    config, network = _start(recipe)
-    material = Material(
-        recipe.labelled, recipe.dev, _lessons(recipe, device, partial(report, "Teaching")), recipe.terms
-    )
-    trainer = Trainer(network.to(device), config, material, recipe.schedule, out / CHECKPOINT)
-    history = trainer.fit(partial(report, "Training"), on_epoch)
-
-    def predict_dev() -> list[Record]:
-        return Extractor.open(ModelFolder(out), "cpu").annotate([record["text"] for record in recipe.dev])
-
-    save_model(network, config, out)
-    calibrate(config, recipe.dev, predict_dev()).save(out)
-    summary = {
-        "schedule": asdict(recipe.schedule),
-        "epochs": [*map(asdict, history)],
-        "dev": score(recipe.dev, predict_dev()),
-    }
-    (out / REPORT).write_text(json.dumps(summary, indent=1) + "\n", encoding="utf-8")
-    (out / CHECKPOINT).unlink()
-    return ModelFolder(out)
-
-
-def _start(recipe: Recipe) -> tuple[ModelConfig, JointModel]:
-    if recipe.init:
-        _require_same_types(recipe.init, recipe.schema)
-        return replace(recipe.init.config, schema=recipe.schema, calibration={}), load_network(recipe.init)
-    terms = [term for names in recipe.terms.values() for term in names]
-    texts = [clean(text).text for text in (*(r["text"] for r in recipe.labelled), *recipe.unlabelled, *terms)]
-    if not recipe.transformer:
-        dropout = 0.1 if recipe.teacher else 0.2  # with a teacher there is too much text to learn by heart
-        return start_compact(recipe.schema, texts, recipe.base, layers=recipe.layers or 2, dropout=dropout)
-    if not recipe.base:
-        raise ExtractionError("A transformer starts from a pretrained encoder: name one with --base.")
-    return start_transformer(recipe.schema, texts, recipe.base, recipe.layers)
-
-
-def _lessons(recipe: Recipe, device: str, report: Callable[[float], None]) -> list[Example]:
-    if not recipe.teacher:
-        return []
-    _require_same_types(recipe.teacher, recipe.schema)
-    engine = TorchEngine(load_network(recipe.teacher).to(device), fast_precision(torch.device(device)))
-    return teach(engine, recipe.teacher.config, [*recipe.unlabelled, *(r["text"] for r in recipe.labelled)], report)
-
-
-def _require_same_types(model: ModelFolder, schema: Schema) -> None:
-    own = model.config.schema
-    if [*own.entities, *own.relations] != [*schema.entities, *schema.relations]:
-        raise ExtractionError(f"The model in {model.path} has other types than the schema {schema.name}.")
+def _check_setting(name: str, value: Any, defaults: Mapping[str, Any]) -> None:
+    if name not in defaults:
+        raise ExtractionError(f"This architecture has no setting {name}. It has {', '.join(defaults)}.")
+    usual = defaults[name]
+    if isinstance(usual, bool):
+        fits, wanted = isinstance(value, bool), "true or false"
+    elif name in _SHARES:
+        fits, wanted = type(value) in (int, float) and 0 <= value < 1, "at least 0 and less than 1"
+    else:
+        kinds, wanted = (
+            ((int,), "a positive whole number") if type(usual) is int else ((int, float), "a positive number")
+        )
+        fits = type(value) in kinds and (value > 0 or (value == 0 and name in _MAY_BE_ZERO))
+    if not fits:
+        raise ExtractionError(f"The setting {name} must be {wanted}, not {value!r}.")

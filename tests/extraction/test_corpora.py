@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from extraction.corpora import read_corpus
+from extraction.corpora.reading import read_corpus
 from extraction.errors import ExtractionError
 from extraction.markup import parse_markup
 from extraction.schema import Schema

@@ -1,88 +1,128 @@
 from dataclasses import replace
 from random import Random
+from unittest.mock import patch
 
 import pytest
-import transformers
+import torch
 
 from extraction.errors import ExtractionError
-from extraction.inference.extractor import Extractor
 from extraction.markup import parse_markup
-from extraction.models.folder import WEIGHTS, ModelConfig
+from extraction.models.folder import WEIGHTS, ModelConfig, ModelFolder
+from extraction.models.storage import load_network
 from extraction.models.vocabulary import Vocabulary
 from extraction.scoring import score
 from extraction.training.augmentation import NameSwapper, repunctuate
 from extraction.training.calibration import calibrate
 from extraction.training.examples import labelled_examples
-from extraction.training.recipe import Recipe, train_model
-from extraction.training.trainer import Schedule
-
-MARKUP = [
-    f"诊为{{D1|{disease}}}，予{{M2>1|{drug}}}{{Q>2|5mg}}，无{{S-|{symptom}}}。"
-    for disease in ("高血压", "{A|直肠}癌")
-    for drug in ("氨氯地平", "顺铂")
-    for symptom in ("头痛", "发热")
-]
+from extraction.training.making import make_model
+from extraction.training.recipe import Recipe
+from extraction.training.starting import start_network
+from extraction.training.trainer import Trainer
+from tests.extraction.tiny import RECORDS, TEXTS, annotate
 
 
 @pytest.fixture(scope="module")
-def records(schema):
-    return [parse_markup(markup, schema) for markup in MARKUP]
+def recipe(schema):
+    return Recipe("joint", schema, RECORDS * 12, RECORDS, {"epochs": 4, "batch_tokens": 128}, base=None, layers=1)
 
 
-@pytest.fixture(scope="module")
-def recipe(schema, records):
-    return Recipe(schema, records * 12, records, Schedule(epochs=4, token_budget=128), base=None, layers=1)
-
-
-@pytest.fixture(scope="module")
-def tiny_bert(tmp_path_factory, records):
-    folder = tmp_path_factory.mktemp("bert")
-    tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *sorted(set(records[0]["text"]))]
-    transformers.BertTokenizer({token: row for row, token in enumerate(tokens)}).save_pretrained(folder)
-    shape = {"hidden_size": 64, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 64}
-    transformers.BertModel(transformers.BertConfig(vocab_size=len(tokens), **shape)).save_pretrained(folder)
-    return str(folder)
-
-
-def assert_learnt(model, records):
-    scores = score(records, Extractor.open(model, "cpu").annotate([record["text"] for record in records]))
+def assert_learnt(model):
+    scores = score(RECORDS, annotate(model))
     assert (scores["entities"]["f1"], scores["triples"]["f1"], scores["assertions"]["accuracy"]) == (100, 100, 100)
 
 
-def test_a_stopped_run_resumes_to_the_same_model(recipe, records, tmp_path):
+def test_a_stopped_run_resumes_to_the_same_model(recipe, tmp_path):
     def stop(epoch):
         if epoch.number == 2:
             raise KeyboardInterrupt
 
-    whole = train_model(recipe, tmp_path / "whole", "cpu")
+    whole = make_model(recipe, tmp_path / "whole", "cpu")
     with pytest.raises(KeyboardInterrupt):
-        train_model(recipe, tmp_path / "stopped", "cpu", on_epoch=stop)
+        make_model(recipe, tmp_path / "stopped", "cpu", on_epoch=stop)
     with pytest.raises(ExtractionError, match="other data or options"):
-        train_model(replace(recipe, labelled=records), tmp_path / "stopped", "cpu")
+        make_model(replace(recipe, labelled=RECORDS), tmp_path / "stopped", "cpu")
     later = []
-    resumed = train_model(recipe, tmp_path / "stopped", "cpu", on_epoch=later.append)
+    resumed = make_model(recipe, tmp_path / "stopped", "cpu", on_epoch=later.append)
 
     assert [epoch.number for epoch in later] == [3, 4]
     assert (resumed.path / WEIGHTS).read_bytes() == (whole.path / WEIGHTS).read_bytes()
-    assert_learnt(resumed, records)
+    assert_learnt(resumed)
     with pytest.raises(ExtractionError, match="already holds a model"):
-        train_model(recipe, whole.path, "cpu")
+        make_model(recipe, whole.path, "cpu")
 
 
-def test_a_student_learns_from_a_transformer_what_it_has_no_labels_for(recipe, records, tiny_bert, tmp_path):
-    quick = Schedule(epochs=8, pace=8, token_budget=128)
-    teacher = train_model(replace(recipe, base=tiny_bert, transformer=True, schedule=quick), tmp_path / "t", "cpu")
-    assert_learnt(teacher, records)
+def test_training_stops_when_dev_no_longer_improves_and_keeps_the_best_epoch(schema, tmp_path):
+    history = []
+    merits = iter([50, 70, 60, 65, 99])
+    recipe = Recipe("crf", schema, RECORDS, RECORDS, {"epochs": 9, "patience": 2, "reach": 0})
+    with patch.object(Trainer, "_score_on_dev", lambda _: (next(merits), None, None)):
+        model = make_model(recipe, tmp_path, "cpu", on_epoch=history.append)
+    assert [epoch.number for epoch in history] == [1, 2, 3, 4]
+    assert "Kept epoch 2 of 4" in (model.path / "card.md").read_text()
 
-    unlabelled = [record["text"] for record in records]
-    lessons = {"labelled": records[:1], "teacher": teacher, "unlabelled": unlabelled}
-    student = replace(recipe, base=tiny_bert, schedule=Schedule(epochs=15, token_budget=32), **lessons)
-    assert_learnt(train_model(student, tmp_path / "s", "cpu"), records)
+
+def test_a_student_learns_from_a_transformer_what_it_has_no_labels_for(recipe, tiny_bert, tmp_path):
+    quick = {"epochs": 8, "rate": 8e-4, "head_rate": 8e-3, "batch_tokens": 128}
+    teacher = make_model(replace(recipe, base=tiny_bert, encoder="transformer", changes=quick), tmp_path / "t", "cpu")
+    assert_learnt(teacher)
+
+    lessons = {"labelled": RECORDS[:1], "teacher": teacher, "unlabelled": TEXTS}
+    student = replace(recipe, base=tiny_bert, changes={"epochs": 15, "batch_tokens": 32}, **lessons)
+    assert_learnt(make_model(student, tmp_path / "s", "cpu"))
 
 
-def test_swapped_names_keep_their_labels_and_gain_nested_ones(schema, records):
-    swapper, random = NameSwapper(records, {"Disease": ["直肠息肉"]}, schema), Random(0)
-    varied = [swapper.vary(records[0], random) for _ in range(200)]
+def test_fine_tuning_the_default_model_learns_a_local_habit_and_keeps_the_rest(schema, tmp_path):
+    local = [parse_markup(f"予{{M|{name}}}治疗，无{{S-|发热}}。", schema) for name in ("鿏一号", "鿏二号")]
+    recipe = Recipe("joint", schema, local * 8, local, {"epochs": 2}, init=ModelFolder.find("clinical"))
+    model = make_model(recipe, tmp_path, "cpu")
+    learnt, kept = annotate(model, [local[0]["text"], "否认高血压病史。"])
+    assert "鿏" in model.config.vocabulary.characters
+    assert score(local[:1], [learnt])["entities"]["f1"] == 100
+    assert [(e["text"], e["type"], e["assertion"]) for e in kept["entities"]] == [("高血压", "Disease", "absent")]
+
+
+def test_other_types_or_another_architecture_start_from_the_encoder(schema, tmp_path):
+    default = ModelFolder.find("clinical")
+    network = start_network(Recipe("pipeline", schema, RECORDS, RECORDS, init=default))
+    own = load_network(default).get_parameter("reader.encoder.convolution.weight")
+    assert all(network.get_parameter(f"{part}.encoder.convolution.weight").equal(own) for part in network.READERS)
+
+
+def test_word2vec_goes_on_from_a_file_of_vectors(schema, tmp_path):
+    (tmp_path / "vectors.txt").write_text("3 2\n高 1 0\n癌 0 1\n龘 1 1\n", encoding="utf-8")
+
+    def vector(character, **changes):
+        recipe = Recipe("ecrp", schema, RECORDS * 20, RECORDS, changes, base=str(tmp_path / "vectors.txt"))
+        torch.manual_seed(0)
+        network = start_network(recipe)
+        return network.reader.encoder.embedding.weight[network.config.vocabulary.characters.index(character)]
+
+    assert vector("龘").equal(vector("龘", domain_vectors=False))
+    assert not vector("高").equal(vector("高", domain_vectors=False))
+
+
+@pytest.mark.parametrize(
+    ("architecture", "fields", "cause"),
+    [
+        ("bert", {"encoder": "compact"}, "takes a transformer encoder"),
+        ("bert", {"init": ModelFolder.find("clinical")}, "takes a transformer encoder"),
+        ("bilstm", {"changes": {"alpha": 0.5}}, "no setting alpha. It has epochs"),
+        ("bilstm", {"changes": {"dropout": 1}}, "less than 1"),
+        ("bilstm", {"changes": {"hidden": 1.5}}, "whole number"),
+        ("ecrp", {"changes": {"attention": "yes"}}, "true or false"),
+        ("crf", {"unlabelled": ["头痛"]}, "read only by"),
+        ("crf", {"teacher": ModelFolder.find("clinical")}, "must be joint"),
+        ("casrel", {"labelled": [RECORDS[0] | {"relations": []}]}, "the labels hold none"),
+    ],
+)
+def test_a_recipe_that_cannot_work_is_refused_at_once(schema, architecture, fields, cause):
+    with pytest.raises(ExtractionError, match=cause):
+        Recipe(architecture, schema, **{"labelled": RECORDS, "dev": RECORDS} | fields)
+
+
+def test_swapped_names_keep_their_labels_and_gain_nested_ones(schema):
+    swapper, random = NameSwapper(RECORDS, {"Disease": ["直肠息肉"]}, schema), Random(0)
+    varied = [swapper.vary(RECORDS[0], random) for _ in range(200)]
     swapped = next(record for record in varied if record["text"] == "诊为直肠息肉，予氨氯地平5mg，无头痛。")
     assert swapped == parse_markup("诊为{D1|{A|直肠}息肉}，予{M2>1|氨氯地平}{Q>2|5mg}，无{S-|头痛}。", schema) | {
         "relations": swapped["relations"]
@@ -94,8 +134,8 @@ def test_swapped_names_keep_their_labels_and_gain_nested_ones(schema, records):
     }
 
 
-def test_other_punctuation_keeps_the_entities(schema, records):
-    (example,) = labelled_examples(records[0], schema)
+def test_other_punctuation_keeps_the_entities(schema):
+    (example,) = labelled_examples(RECORDS[0], schema)
     varied = [repunctuate(example, Random(seed)) for seed in range(200)]
     assert len({own.text for own in varied}) > 3
     for own in varied:

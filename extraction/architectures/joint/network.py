@@ -1,15 +1,19 @@
 """The `joint` network: one encoder pass for nested entities, their assertions and their relations."""
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
 from extraction.models.encoders import build_encoder
 from extraction.models.folder import ModelConfig
-from extraction.models.pairs import PAIR_FEATURES
+from extraction.models.network import Network, rare_events
+from extraction.models.pairs import PAIR_COUNTS, PAIR_FEATURES, Candidates
 from extraction.models.spans import BOUNDARIES
+from extraction.models.targets import Targets
 from extraction.schema import ASSERTIONS
 
 ENTITY_WIDTH, PAIR_WIDTH, CUES = 256, 128, 64
+ASSERTION_WEIGHT, RELATION_WEIGHT = 2.0, 1.5
 
 
 class Reader(nn.Module):
@@ -17,12 +21,9 @@ class Reader(nn.Module):
 
     def __init__(self, config: ModelConfig) -> None:
         super().__init__()
-        self.encoder = build_encoder(len(config.vocabulary.characters), **config.encoder)
-        self.boundaries = nn.Linear(self.encoder.width, len(BOUNDARIES) * len(config.schema.entities))
-        self.cues = nn.Linear(self.encoder.width, CUES)
-        # Few characters are a boundary or a cue; starting from that saves the first epoch.
-        nn.init.constant_(self.boundaries.bias, -4.0)
-        nn.init.constant_(self.cues.bias, -3.0)
+        self.encoder = build_encoder(config)
+        self.boundaries = rare_events(self.encoder.width, len(BOUNDARIES) * len(config.schema.entities))
+        self.cues = rare_events(self.encoder.width, CUES, log_odds=-3.0)
 
     def forward(self, tokens: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         states = self.encoder(tokens)
@@ -66,7 +67,7 @@ class Judge(nn.Module):
         self.gap = nn.Linear(CUES, PAIR_WIDTH)
         self.match = nn.Linear(PAIR_WIDTH, PAIR_WIDTH)
         self.rivalries = nn.ModuleList(Rivalry() for _ in range(2))
-        self.relations = nn.Linear(PAIR_WIDTH, len(config.schema.relations))
+        self.relations = nn.Linear(PAIR_WIDTH, len(config.schema.relations) or 1)  # ONNX has no empty layer
         self.dropout = nn.Dropout(0.1)
         nn.init.normal_(self.types.weight, std=0.3)
         nn.init.normal_(self.counts.weight, std=0.1)
@@ -95,16 +96,30 @@ class Judge(nn.Module):
         return self.assertions(entities), self.relations(pairs)
 
 
-class JointModel(nn.Module):
-    """Two halves, because spans are decoded between them."""
+class JointNetwork(Network):
+    STATES = ("states", "cue_totals")
 
     def __init__(self, config: ModelConfig) -> None:
-        super().__init__()
-        self.reader = Reader(config)
-        self.judge = Judge(config, self.reader.encoder.width)
+        super().__init__(config)
+        self.reader = reader = Reader(config)
+        self.judge = Judge(config, reader.encoder.width)
 
-    def read(self, tokens: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """The reader's outputs without their padding: one row a token."""
-        real = tokens.flatten().nonzero().squeeze(1)
-        states, cue_totals, boundaries = (out.flatten(0, 1).index_select(0, real) for out in self.reader(tokens))
-        return states, cue_totals, boundaries.unflatten(1, (len(BOUNDARIES), -1))
+    def loss(self, targets: Targets) -> Tensor:
+        return self.loss_of(self.read(targets.batch), targets)
+
+    def loss_of(self, outputs: list[Tensor], targets: Targets) -> Tensor:
+        *states, boundaries = outputs
+        assertions, relations = self.ask(states, targets.candidates)
+        relations = relations[:, : targets.relations.shape[1]]
+        return (
+            self.binary_loss(boundaries, targets.boundaries)
+            - ASSERTION_WEIGHT * (assertions.float().log_softmax(dim=1) * self.tensor(targets.assertions)).sum()
+            + RELATION_WEIGHT * self.binary_loss(relations, targets.relations, targets.allowed)
+        )
+
+    def sample_question(self) -> Candidates:
+        places = np.zeros(2, dtype=np.int64)
+        return Candidates(*[places] * 8)._replace(features=np.zeros((2, PAIR_COUNTS), dtype=np.int64))
+
+
+build = JointNetwork
