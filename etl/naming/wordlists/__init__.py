@@ -1,0 +1,1 @@
+"""Model-written word lists and patterns. Logic lives one package up."""
