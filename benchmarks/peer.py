@@ -65,12 +65,14 @@ def characters_per_second(notes: list[str], characters: int, base: str | None, d
 def _on_cpu(tagger: Tagger) -> Tag:
     import onnxruntime
 
-    from extraction.models.export import export_int8
+    from extraction.models.export import export_float, quantise_whole
 
     ids, mask = torch.ones((2, 8), dtype=torch.long), torch.ones((2, 8), dtype=torch.long).tril(6)
     with TemporaryDirectory() as scratch:
-        export_int8(tagger, {"ids": ids, "mask": mask}, ["tags"], Path(scratch, "peer.onnx"), free_axes=(0, 1))
-        session = onnxruntime.InferenceSession(Path(scratch, "peer.onnx"), providers=["CPUExecutionProvider"])
+        path = Path(scratch, "peer.onnx")
+        export_float(tagger, {"ids": ids, "mask": mask}, ["tags"], path, free_axes=(0, 1))
+        quantise_whole(path)
+        session = onnxruntime.InferenceSession(path, providers=["CPUExecutionProvider"])
     return lambda ids, mask: session.run(None, {"ids": ids, "mask": mask})[0]
 
 
