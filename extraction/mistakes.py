@@ -40,7 +40,8 @@ def _entity_mistakes(truth: Record, prediction: Record) -> Iterator[tuple[str, F
     for fact, assertion in true.items():
         if fact in said:
             if assertion and said[fact] and assertion != said[fact]:
-                yield "assertion", *(fact._replace(type=f"{fact.type}, {own}") for own in (assertion, said[fact]))
+                one, another = (fact._replace(type=f"{fact.type}, {own}") for own in (assertion, said[fact]))
+                yield "assertion", one, another
             continue
         retyped = (("type", other) for other in spare if other.spans[0][:2] == fact.spans[0][:2])
         shifted = (("boundary", other) for other in spare if other.overlaps(fact))

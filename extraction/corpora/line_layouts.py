@@ -8,7 +8,7 @@ from itertools import groupby
 from extraction.corpora.files import Entry, split_lines
 from extraction.records import Entity, Record
 
-_CMEEE_LABELS = re.compile(r"\|\|\|((?:\d+\s+\d+\s+[^|\s]+\s*(?:\|\|\||$))*)\s*$")
+_CMEEE_LINE = re.compile(r"(?P<text>(?:(?!\|{3}(?!\|)).)*)\|{3}(?P<labels>(?:\d+\s+\d+\s+[^|\s]+\s*(?:\|{3}|$))*)\s*")
 # The character may itself be a space. Columns between it and the tag are ignored.
 TAGGED_CHARACTER = re.compile(r"(?P<text>\S+|\s?)(?:[ \t]+\S+)*?[ \t]+(?:O|(?P<role>[BIMES])[-_](?P<type>\S+))\s*")
 
@@ -21,11 +21,11 @@ def read_cmeee(text: str, source: str) -> Iterator[Entry]:
 
 def _from_cmeee(line: str) -> Record:
     """text|||first last type|||…"""
-    if not (labels := _CMEEE_LABELS.search(line)):
+    if not (parts := _CMEEE_LINE.fullmatch(line)):
         raise ValueError("the line does not end as text|||start end type|||")
-    spans = [label.split() for label in labels[1].split("|||") if label]
+    spans = [label.split() for label in parts["labels"].split("|||") if label]
     entities = [Entity(start=int(first), end=int(last) + 1, type=kind) for first, last, kind in spans]
-    return Record(text=line[: labels.start()], entities=entities, relations=[])
+    return Record(text=parts["text"], entities=entities, relations=[])
 
 
 def read_bio(text: str, source: str) -> Iterator[Entry]:

@@ -15,7 +15,8 @@ CARD, REPORT, CURVES = "card.md", "training.json", "curves.png"
 
 
 def write_card(model: ModelFolder, recipe: Recipe, history: Sequence[Epoch], scores: Mapping[str, Any]) -> None:
-    report = {"schedule": asdict(recipe.schedule), "epochs": [*map(asdict, history)], "dev": scores}
+    schedule = asdict(recipe.schedule)
+    report = {"schedule": schedule, "epochs": [*map(asdict, history)], "dev": scores}
     (model.path / REPORT).write_text(json.dumps(report, ensure_ascii=False, indent=1) + "\n", encoding="utf-8")
     _draw_curves(history, model.path / CURVES)
     sections = [
@@ -28,7 +29,7 @@ def write_card(model: ModelFolder, recipe: Recipe, history: Sequence[Epoch], sco
         ),
         "\n".join(f"- {_code(source)}" for source in recipe.sources),
         "## Training",
-        ", ".join(_code(f"{name}={json.dumps(own)}") for name, own in (report["schedule"] | recipe.settings).items()),
+        ", ".join(_code(f"{name}={json.dumps(own)}") for name, own in (schedule | recipe.settings).items()),
         f"Kept epoch {best_of(history).number} of {len(history)}, which took {sum(e.seconds for e in history):,.0f} s.",
         f"![Loss and dev F1 by epoch]({CURVES})",
         "## Scores on dev",

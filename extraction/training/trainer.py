@@ -101,8 +101,8 @@ class Trainer:
             total += loss.item()
             on_step(done)
         figures = self._score_on_dev()
-        seconds = round(time.monotonic() - started, 1), round(time.process_time() - cpu_started, 1)
-        return Epoch(number, *seconds, round(total / int(lengths.sum()), 4), *figures)
+        seconds, cpu_seconds = round(time.monotonic() - started, 1), round(time.process_time() - cpu_started, 1)
+        return Epoch(number, seconds, cpu_seconds, round(total / int(lengths.sum()), 4), *figures)
 
     def _draw_examples(self, random: Random) -> list[Example]:
         records, augment = self._recipe.labelled, self._schedule.augment

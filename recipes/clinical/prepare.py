@@ -1,20 +1,18 @@
 """Gathers what the shipped model learns from: python -m recipes.clinical.prepare DATA OUT
 
-docs/model.md says what DATA holds. None of its text may be passed on, so the labels kept beside this file give
-each run of characters as its length: `u7 2{S|4}1` labels the third to the sixth of the seven characters of u7.
+docs/model.md says what DATA holds.
 """
 
 import json
 import re
 import sys
-from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
 
+from extraction.corpora.files import write_records
 from extraction.markup import parse_markup
-from extraction.records import Record
 from extraction.schema import Schema
 from extraction.text.cleaning import clean
+from recipes.files import fill_labels, read_json_lines, read_lines
 
 HERE = Path(__file__).parent
 SCHEMA = Schema.load("clinical")
@@ -27,7 +25,7 @@ _SHINGLE, _TOO_ALIKE = 12, 0.25
 
 def main(data: Path, out: Path) -> None:
     notes = {note["id"]: note["text"] for note in read_json_lines(data / "unlabelled/notes.jsonl")}
-    train, dev = (dict(fill_labels(HERE / f"labels-{part}.txt", notes)) for part in ("train", "dev"))
+    train, dev = (dict(fill_labels(HERE / f"labels-{part}.txt", notes, SCHEMA)) for part in ("train", "dev"))
     hard_cases = [parse_markup(line.replace("\\n", "\n"), SCHEMA) for line in read_lines(HERE / "hard-cases.txt")]
     given_train, given_dev, test = (
         read_json_lines(data / f"clinical/{part}.jsonl") for part in ("train", "dev", "test")
@@ -42,19 +40,11 @@ def main(data: Path, out: Path) -> None:
 
     out.mkdir(parents=True, exist_ok=True)
     invented = read_json_lines(HERE / "invented.jsonl")
-    write_json_lines(out / "train.jsonl", [*given_train, *train.values(), *invented, *hard_cases])
-    write_json_lines(out / "dev.jsonl", [*given_dev, *dev.values()])
-    write_json_lines(out / "unlabelled.jsonl", ({"text": text} for text in unseen))
+    write_records(out / "train.jsonl", [*given_train, *train.values(), *invented, *hard_cases])
+    write_records(out / "dev.jsonl", [*given_dev, *dev.values()])
+    write_records(out / "unlabelled.jsonl", ({"text": text} for text in unseen))
     for kind, names in coded_names(data / "codes").items():
-        write_lines(out / f"{kind}.txt", sorted(set(filter(_PLAIN_NAME.fullmatch, names))))
-
-
-def fill_labels(path: Path, notes: Mapping[str, str]) -> Iterator[tuple[str, Record]]:
-    for note, markup in map(str.split, read_lines(path)):
-        record = parse_markup(re.sub(r"(?<![^|}])\d+", lambda run: "_" * int(run[0]), markup), SCHEMA)
-        if len(record["text"]) != len(notes[note]):
-            raise ValueError(f"{note} is not the text that was labelled")
-        yield note, {**record, "text": notes[note]}
+        (out / f"{kind}.txt").write_text("\n".join(sorted(set(filter(_PLAIN_NAME.fullmatch, names)))), encoding="utf-8")
 
 
 def coded_names(codes: Path) -> dict[str, list[str]]:
@@ -74,22 +64,6 @@ def coded_names(codes: Path) -> dict[str, list[str]]:
 def shingles(text: str) -> set[str]:
     cleaned = clean(text).text
     return {cleaned[start : start + _SHINGLE] for start in range(len(cleaned) - _SHINGLE + 1)}
-
-
-def read_lines(path: Path) -> list[str]:
-    return [line.strip() for line in path.read_text(encoding="utf-8-sig").split("\n") if line.strip()]
-
-
-def read_json_lines(path: Path) -> list[Any]:
-    return [*map(json.loads, read_lines(path))]
-
-
-def write_lines(path: Path, lines: Iterable[str]) -> None:
-    path.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
-
-
-def write_json_lines(path: Path, records: Iterable[Any]) -> None:
-    write_lines(path, (json.dumps(record, ensure_ascii=False) for record in records))
 
 
 if __name__ == "__main__":

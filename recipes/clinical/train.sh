@@ -14,5 +14,5 @@ train() {
         --terms Disease=Disease.txt Surgery=Surgery.txt Drug=Drug.txt "$@"
 }
 
-train teacher --encoder transformer --layers 8 --epochs 4 --batch-tokens 1536
-train clinical --teacher teacher --unlabelled unlabelled.jsonl --epochs 12 --batch-tokens 2048
+train teacher --encoder transformer --layers 8 --epochs 4 --set batch_tokens=1536
+train clinical --teacher teacher --unlabelled unlabelled.jsonl --epochs 12 --set batch_tokens=2048

@@ -18,10 +18,11 @@ class SelfAttention(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
         self.projections = nn.ModuleList(nn.Linear(width, width) for _ in range(3))
+        self._scale = width**-0.5
 
     def forward(self, states: Tensor, real: Tensor) -> Tensor:
         queries, keys, values = (projection(states) for projection in self.projections)
-        affinity = queries @ keys.transpose(1, 2) * self.projections[0].weight.shape[0] ** -0.5
+        affinity = queries @ keys.transpose(1, 2) * self._scale
         return states + affinity.masked_fill(~real[:, None], -torch.inf).softmax(dim=-1) @ values
 
 

@@ -1,0 +1,38 @@
+import pytest
+
+from extraction.corpora.schemas import choose_schema
+from extraction.markup import parse_markup
+from extraction.schema import Schema
+from extraction.training.recipe import Recipe
+
+
+def renamed(record, **names):
+    entities = [
+        {"start": e["start"], "end": e["end"], "type": names.get(e["type"], e["type"])} for e in record["entities"]
+    ]
+    return record | {"entities": entities}
+
+
+def test_labels_get_the_built_in_schema_that_fits(schema):
+    assert choose_schema([parse_markup("{D|痛风}", schema)]).name == "clinical"
+    assert choose_schema([parse_markup("{S|口苦}{Z|肝火}", Schema.load("tcm"))]).name == "tcm"
+
+
+def test_other_labels_get_a_schema_of_their_own(schema):
+    own = choose_schema([renamed(parse_markup("{D1|{A|胃}癌}予{M>1|顺铂}", schema), Disease="dis", Anatomy="bod")])
+    assert {name: (entity.edge, entity.asserted, entity.contains) for name, entity in own.entities.items()} == {
+        "Drug": ("TOOK_DRUG", True, []),
+        "bod": ("HAS_BOD", True, []),
+        "dis": ("HAS_DIS", True, ["bod"]),
+    }
+    assert (own.relations["TREATED_WITH"].heads, own.relations["TREATED_WITH"].tails) == (["dis"], ["Drug"])
+
+
+@pytest.mark.parametrize(
+    ("architecture", "markup", "borrows_symptoms"),
+    [("joint", "{S|咳嗽}无{S-|发热}", False), ("joint", "{S|咳嗽}", True), ("bert", "{S|咳嗽}无{S-|发热}", True)],
+)
+def test_a_model_keeps_only_the_assertions_that_it_can_learn(schema, architecture, markup, borrows_symptoms):
+    records = [parse_markup(markup, schema)]
+    borrows = Recipe(architecture, schema, records, records).borrows
+    assert ("Symptom" in borrows, "Disease" in borrows, "Dose" in borrows) == (borrows_symptoms, True, False)
