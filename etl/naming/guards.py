@@ -1,4 +1,4 @@
-"""Vetoes a term that differs from a name in side, number, site, approach, negation or malignancy."""
+"""Vetoes a term that differs from a name in side, number, site, approach, negation, malignancy and the like."""
 
 import re
 from functools import lru_cache
@@ -34,6 +34,14 @@ def allows(name: str, term: str, precedent: str) -> bool:
         or (claimed[kind] == said[kind] if kind in words.DECISIVE else claimed[kind] <= said[kind])
         for kind in said
     )
+
+
+def adds_nothing(aside: str, text: str) -> bool:
+    return not aside or all(found <= marks(text)[kind] for kind, found in marks(aside).items())
+
+
+def names_a_site(text: str) -> bool:
+    return bool(_SITE.search(text))
 
 
 def allows_side(name: str, term: str, precedent: str) -> bool:

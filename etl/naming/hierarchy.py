@@ -31,12 +31,11 @@ def category(code: str) -> str:
 
 
 def family(code: str) -> str:
-    """The finest level that is the same everywhere: C16.0, 43.99 or XL01XA, without national extensions."""
+    """Without national extensions, or what tells one product of a substance from another: C16.0, 43.99."""
     first = next(iter(_parts(code)), code)
-    if is_drug(first):
-        return first[:10] if first[0] in "XZ" else first  # with the substance's number, where there is one
-    if is_diagnosis(first) or is_operation(first):
-        return first[:5].lower().rstrip(".x")
+    for system, depth in ((_MORPHOLOGY, 2), (_ICD_10, 2), (_ICD_9_CM_3, 3), (_INSURED_DRUG, 5)):
+        if levels := system.fullmatch(first):
+            return "".join(levels.groups("")[:depth])
     return code
 
 

@@ -1,29 +1,36 @@
 """Gives a name its code in a table, or none: a wrong code is worse than none.
 
-In turn: the name is a known pair or a term; rules reword it into one; or, with enough pairs to learn from, it looks
-like one and no guard objects.
+In turn: the name is a known pair or a term; rules reword it into one; or, given enough pairs to learn from, it looks
+like one.
 """
+
+from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from etl.naming import guards, hierarchy
 from etl.naming.drug_index import DrugIndex
-from etl.naming.drug_names import split_form
 from etl.naming.folding import fold
+from etl.naming.glossary import Glossary, one_of
+from etl.naming.sites import at_sites
 from etl.naming.synonyms import Synonyms
 from etl.naming.tables import SEVERAL_TERMS, Term
 from etl.naming.term_index import Pair, TermIndex, agreed
 from etl.naming.wording import Wording
-from etl.naming.wordlists import diagnoses, operations
+from etl.naming.wordlists.diagnoses import SITELESS
 
+if TYPE_CHECKING:
+    from etl.naming.lookalikes import Lookalikes
+
+# The scores of the rules. A look-alike's is its chance times VAGUER, and so lies below them all.
 EXACT, REWORDED, VAGUER = 1.0, 0.95, 0.9
-_LEAST_CHANCE = 0.8
-_FEWEST_PAIRS = 300
+
+_FEWEST_PAIRS_TO_LEARN = 300
 _LONGEST_NAME = 80
+_SITELESS = re.compile(SITELESS)
 
 
 class Match(NamedTuple):
@@ -37,125 +44,75 @@ NO_MATCH = Match(None, None, 0.0)
 
 class Matcher:
     def __init__(self, terms: Sequence[Term], pairs: Sequence[tuple[str, str]] = ()) -> None:
-        self._terms: dict[str, list[Term]] = defaultdict(list)
-        for term in sorted({Term(*term) for term in terms}):
-            self._terms[fold(term.term)].append(term)
-        self._by_code = {term.code: term for listed in self._terms.values() for term in listed}
-        self.unknown_terms: set[str] = set()  # named by pairs, but not in the table
-        self._pairs: dict[str, list[Pair]] = defaultdict(list)
-        for name, written in sorted(pairs):
-            for text in written.split(SEVERAL_TERMS):
-                if known := self._by_code.get(text) or _one_of(self._terms.get(fold(text), [])):
-                    self._pairs[fold(name)].append((fold(name), known))
-                else:
-                    self.unknown_terms.add(text)
-
-        synonyms, type = Synonyms.load(), _type_of(list(self._by_code.values()))
-        self._wording = Wording(type, operations if type == "Surgery" else diagnoses, synonyms)
-        self._drugs = DrugIndex([t for ts in self._terms.values() for t in ts], synonyms) if type == "Drug" else None
-        self._index = TermIndex(
-            {} if self._drugs else self._terms, [p for ps in self._pairs.values() for p in ps], self._wording
-        )
+        self._glossary, self._synonyms = Glossary(terms), Synonyms.load()
+        self._wording = Wording(self._glossary.type, self._synonyms)
+        named = [(name, term) for name, several in sorted(pairs) for term in several.split(SEVERAL_TERMS)]
+        listed = {term: self._glossary.named(term) for term in {term for _, term in named}}
+        # Pairs that name no single entry of the table are not used.
+        self.unknown_terms = sorted(term for term, found in listed.items() if not found)
+        self._pairs = [(fold(name), found) for name, term in named for found in listed[term]]
+        self._known = self._by_name(self._pairs)
 
     def match(self, names: Sequence[str]) -> list[Match]:
-        folded = {name: fold(name) for name in names}
-        matches = {name: self._by_rule(name) for name in folded.values()}
-        if len(self._pairs) >= _FEWEST_PAIRS and not self._drugs:
-            left = [name for name, match in matches.items() if match is None]
+        folded = {name: fold(name) for name in set(names)}
+        matches = {name: self._by_rule(name) for name in set(folded.values())}
+        left = [name for name, match in matches.items() if match is None]
+        if left and len(self._known) >= _FEWEST_PAIRS_TO_LEARN:
             matches.update(zip(left, self._by_likeness(left), strict=True))
         return [matches[folded[name]] or NO_MATCH for name in names]
 
     def match_at_sites(self, names: Sequence[str], sites: Sequence[Sequence[str]]) -> list[Match]:
-        own = self.match(names)
-        return [
-            self._at_sites(fold(n), {fold(s) for s in at}, m) if at else m
-            for n, at, m in zip(names, sites, own, strict=True)
-        ]
+        """Each diagnosis with the anatomy that it lies at. Where that settles nothing, the name's own match."""
+        matches = []
+        for name, places, own in zip(names, sites, self.match(names), strict=True):
+            spelt = {self._synonyms.preferred("Anatomy", fold(place)) for place in places}
+            term = at_sites(fold(name), spelt, own.code, self._term_by_rule, self._glossary)
+            matches.append(Match(*term, VAGUER) if term and term.code != own.code else own)
+        return matches
+
+    def _by_name(self, pairs: Sequence[Pair]) -> dict[str, list[Pair]]:
+        """A pair also speaks for its name's concept, which is how a run asks for it."""
+        written: dict[str, list[Pair]] = defaultdict(list)
+        preferred: dict[str, list[Pair]] = defaultdict(list)
+        for pair in pairs:
+            written[pair[0]].append(pair)
+            preferred[self._synonyms.preferred(self._glossary.type, pair[0])].append(pair)
+        return {**preferred, **written}
 
     def _by_rule(self, name: str) -> Match | None:
-        if terms := agreed(name, self._pairs.get(name, [])) or self._terms.get(name):
+        """None where the rules have no opinion, and NO_MATCH where theirs is that no code is safe."""
+        if terms := agreed(name, self._known.get(name, [])) or self._glossary.by_text.get(name):
             return _match(terms, EXACT)
-        if not 0 < len(name) <= _LONGEST_NAME:
+        if not 0 < len(name) <= _LONGEST_NAME or _SITELESS.fullmatch(name):
             return NO_MATCH
-        if self._drugs:
+        if self._glossary.type == "Drug":
             return _match(self._drugs.find(name), REWORDED)
-        terms, is_vaguer = self._index.find(name)
+        terms, is_vaguer = self._terms.find(name)
         return _match(terms, VAGUER if is_vaguer else REWORDED) if terms else None
 
-    def _at_sites(self, name: str, sites: set[str], own: Match) -> Match:
-        # 胃 adds nothing to 胃窦, nor to 胃癌.
-        sites = {site for site in sites if site not in name and not any(site in other for other in sites - {site})}
-        found = {site: self._by_rule(self._wording.at_site(name, site)) or NO_MATCH for site in sorted(sites)}
-        # A layer or a margin is no rival to an organ, but another organ is.
-        rivals = [match for site, match in found.items() if match.code or guards.marks(site)["site"]]
-        categories = {match.code and hierarchy.category(match.code) for match in rivals}
-        if own.code and guards.marks(name)["site"]:
-            categories.add(hierarchy.category(own.code))
-        if not rivals or len(categories) > 1 or not (category := categories.pop()):
-            return own
-        if len({match.code for match in rivals}) == 1:
-            return rivals[0]._replace(score=min(rivals[0].score, VAGUER))
-        # Two parts of one organ: the organ's own code, which for a cancer ends in 9.
-        organ = (self._by_code.get(f"{category}.9{zeros}") for zeros in ("00", ""))
-        whole = next(filter(None, organ), None)
-        return Match(*whole, VAGUER) if whole and category.startswith("C") else own
+    def _term_by_rule(self, name: str) -> Term | None:
+        code, term, _ = self._by_rule(name) or NO_MATCH
+        return Term(code, term) if code and term else None
 
     def _by_likeness(self, names: Sequence[str]) -> Iterator[Match]:
-        if not names:
-            return
-        ranker, terms, precedents = self._ranker
-        keys = [self._wording.key(name) for name in names]
-        for key, ranked in zip(keys, ranker.rank([self._wording.sideless(key) for key in keys]), strict=True):
-            match = NO_MATCH
-            for chance, example in ranked:
-                if chance < _LEAST_CHANCE:
-                    break
-                term = terms[example.term]
-                term_key = self._index.keys[fold(term.term)]
-                if guards.allows(key, term_key, precedents.get(example, term_key)):
-                    match = Match(*term, round(chance * VAGUER, 3))
-                    break
-            yield match
+        for found in self._lookalikes.find(names):
+            yield Match(*found[0], round(found[1] * VAGUER, 3)) if found else NO_MATCH
 
     @cached_property
-    def _ranker(self):
-        from etl.naming.ranker import Example, Ranker
+    def _drugs(self) -> DrugIndex:
+        return DrugIndex(self._glossary, self._synonyms)
 
-        terms = sorted(
-            {*filter(None, map(_one_of, self._terms.values())), *(t for ps in self._pairs.values() for _, t in ps)}
-        )
-        number = {term: at for at, term in enumerate(terms)}
-        precedents = {}
-        for name, pairs in self._pairs.items():
-            key = self._wording.key(name)
-            for _, term in pairs:
-                precedents[Example(self._wording.sideless(key), number[term])] = key
-        return Ranker([self._index.keys[fold(term.term)] for term in terms], list(precedents)), terms, precedents
+    @cached_property
+    def _terms(self) -> TermIndex:
+        return TermIndex(self._glossary, self._pairs, self._wording)
+
+    @cached_property
+    def _lookalikes(self) -> Lookalikes:
+        from etl.naming.lookalikes import Lookalikes  # scikit-learn is slow to import
+
+        return Lookalikes(self._glossary, self._pairs, self._wording)
 
 
 def _match(terms: Sequence[Term], score: float) -> Match:
-    term = _one_of(terms)
+    term = one_of(terms)
     return Match(*term, score) if term else NO_MATCH
-
-
-def _one_of(terms: Sequence[Term]) -> Term | None:
-    """Tables list one thing at several levels, and under its morphology too. Terms that truly differ give none."""
-    terms = [term for term in terms if not hierarchy.is_morphology(term.code)] or terms
-    if len(terms) > 1:
-        above = {ancestor for term in terms for ancestor in hierarchy.ancestors(term.code)}
-        terms = [term for term in terms if term.code not in above]
-    families = {hierarchy.family(term.code) for term in terms}
-    return (
-        min(terms, key=lambda term: (len(term.code), term.code, len(term.term), term.term))
-        if len(families) == 1
-        else None
-    )
-
-
-def _type_of(terms: Sequence[Term]) -> str:
-    votes = {
-        "Disease": sum(hierarchy.is_diagnosis(term.code) for term in terms),
-        "Surgery": sum(hierarchy.is_operation(term.code) or term.term.endswith("术") for term in terms),
-        "Drug": sum(hierarchy.is_drug(term.code) or bool(split_form(term.term)[1]) for term in terms),
-    }
-    return max(votes, key=votes.__getitem__)

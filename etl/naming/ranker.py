@@ -15,6 +15,7 @@ _NEIGHBOURS = 12
 _COMMONEST = 1000  # A piece shared by more examples finds no neighbours: it would make the search quadratic.
 _CHUNK = 1000
 _MOST_LESSONS = 10_000
+_MEASURE_SCALE, _PIECE_SCALE = 3.0, 0.4  # The smaller its scale, the more evidence a feature needs.
 
 
 class Example(NamedTuple):
@@ -40,15 +41,15 @@ class Ranker:
         self._uses = np.bincount(self._terms[self._is_pair], minlength=len(terms))
         self._model = self._learn(pairs)
 
-    def rank(self, texts: Sequence[str]) -> Iterator[list[tuple[float, Example]]]:
-        """For each text, its nearest examples and the chance that each has its term, likeliest first."""
+    def rank(self, texts: Sequence[str], least_chance: float) -> Iterator[list[tuple[float, Example]]]:
+        """For each text, the examples likely to have its term, with that chance, likeliest first."""
         for start in range(0, len(texts), _CHUNK):
             chunk = texts[start : start + _CHUNK]
             ranked: list[list[tuple[float, Example]]] = [[] for _ in chunk]
             rows, examples, features = self._candidates(chunk, is_lesson=False)
             if len(rows) and self._model:
                 chances = self._model.predict_proba(features)[:, 1]
-                for at in np.argsort(-chances, kind="stable").tolist():
+                for at in np.argsort(-chances, kind="stable")[: np.count_nonzero(chances >= least_chance)].tolist():
                     ranked[rows[at]].append((float(chances[at]), self._examples[examples[at]]))
             yield from ranked
 
@@ -66,7 +67,7 @@ class Ranker:
             labels += [term in right[chunk[row]] for row, term in zip(rows, self._terms[examples], strict=True)]
         if len(set(labels)) < 2:
             return None
-        return LogisticRegression(C=C, solver="liblinear", random_state=0).fit(sparse.vstack(features), labels)
+        return LogisticRegression(solver="liblinear", random_state=0).fit(sparse.vstack(features), labels)
 
     def _candidates(self, texts: Sequence[str], is_lesson: bool) -> tuple[Ints, Ints, sparse.csr_matrix]:
         pieces = self._vectorizer.transform(texts)
@@ -120,11 +121,10 @@ class Ranker:
         )
         by_source = np.column_stack([measures, measures * is_pair[:, None], is_pair])
         differences = [name - in_example, example - in_example, unsaid, term]
-        return sparse.hstack([sparse.csr_matrix(by_source * DENSE), *(d * SPARSE for d in differences)], format="csr")
+        return sparse.hstack(
+            [sparse.csr_matrix(by_source * _MEASURE_SCALE), *(d * _PIECE_SCALE for d in differences)], format="csr"
+        )
 
 
-C, DENSE, SPARSE = 1.0, 3.0, 0.4
-
-
-def _pieces(text: str) -> set[str]:
-    return {*text, *(text[start : start + 2] for start in range(len(text) - 1))}
+def _pieces(text: str) -> list[str]:
+    return sorted({*text, *(text[start : start + 2] for start in range(len(text) - 1))})

@@ -20,7 +20,7 @@ _COMMENT = re.compile(r"(?:^|\s)#.*")
 _EQUALS = re.compile("[=＝]")
 _COMMA = re.compile(r"[，、]|(?<!\d),|,(?!\d)")  # not that of 1,6-二磷酸果糖
 _WORDS = {type: re.compile(any_of(spellings)) for type, spellings in SPELLINGS.items()}
-_CARCINOMA = re.compile(r"(?<=[肺肝胃肠乳腺管颈巢胱肾咽喉门膜囊窦脏房])CA$")
+_CARCINOMA = re.compile(r"(?<=[肺肝胃肠乳腺管道颈巢胱肾咽喉门膜囊窦脏房])CA$")
 
 Key = tuple[str, str]  # a type and a name
 

@@ -53,12 +53,8 @@ def _terms(grid: Grid, path: Path) -> Iterator[Term]:
     additional_at, form_at = _named(header, headers.ADDITIONAL_CODE), _named(header, headers.FORM)
     for number, row in enumerate(body, start + 1):
         code, term = _code(row, code_at), _text(row, term_at)
-        if term and _is_damaged(row, code_at):
-            raise SourceError(
-                f"row {number} has the number {code} for a code, so a spreadsheet has dropped zeros (01.10 becomes "
-                "1.1): import the original again with the code column as Text",
-                path,
-            )
+        if term:
+            _check_zeros(row, code_at, number, path)
         additional = _code(row, additional_at[0]) if additional_at else ""
         if not code or (code.endswith(("+", "†")) and additional.endswith("*")):
             code += additional
@@ -86,7 +82,8 @@ def _pairs(grid: Grid, path: Path) -> Iterator[tuple[str, str]]:
         raise SourceError("cannot tell which columns hold the names and the terms: head them 原始词 and 标准词", path)
     else:
         return
-    for row in body:
+    for number, row in enumerate(body, start + 1):
+        _check_zeros(row, term_at, number, path)
         name, terms = _text(row, name_at), _text(row, term_at)
         if name and not {name_key(name), name_key(terms)} <= set(header):
             yield from ((name, term.strip()) for term in terms.split(SEVERAL_TERMS) if term.strip())
@@ -139,9 +136,14 @@ def _mostly(holds: Callable[[str], object], cells: Iterable[str]) -> bool:
     return 2 * sum(verdicts) >= max(len(verdicts), 1)
 
 
-def _is_damaged(row: Sequence[object], at: int) -> bool:
+def _check_zeros(row: Sequence[object], at: int, number: int, path: Path) -> None:
     cell = row[at] if at < len(row) else None
-    return (isinstance(cell, float) and not cell.is_integer()) or bool(_LOST_ZERO.fullmatch(_code(row, at)))
+    if (isinstance(cell, float) and not cell.is_integer()) or _LOST_ZERO.fullmatch(_code(row, at)):
+        raise SourceError(
+            f"row {number} has the number {cell} for a code, so a spreadsheet has dropped zeros (01.10 becomes 1.1): "
+            "import the original again with the code column as Text",
+            path,
+        )
 
 
 def _code(row: Sequence[object], at: int) -> str:

@@ -2,62 +2,64 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from types import ModuleType
 
-from etl.naming.guards import marks
-from etl.naming.synonyms import Synonyms
+from etl.naming.guards import adds_nothing
+from etl.naming.synonyms import Synonyms, respell
+from etl.naming.wordlists import diagnoses, operations
 
-_PUNCTUATION = re.compile(r"(?<![\dA-Z])\.|\.(?!\d)|[-\s\"'·。()]|[,;、:]+$|^[,;、:*]+")
-_BRACKETED = re.compile(r"\([^()]*\)")
+# A hyphen or a stop between two numbers stays: I-II is not III.
+_PUNCTUATION = re.compile(r"(?<![\dIV])[-.]|[-.](?![\dIV])|[\"'·。()]|[,;、:]+$|^[,;、:*]+")
+_BRACKETED = re.compile(r"\((?:非.{1,3}性)\)|\(([^()]*)\)")
 _UNSPECIFIED = re.compile(r"^未特指的|,?未特指的?$|NOS$")
 _SIDE = re.compile("[左右双单]")
 _MOST_READINGS = 256
 
+Rules = Sequence[tuple[re.Pattern[str], str]]
+
 
 class Wording:
-    """The rules for one type of name. Every text is folded."""
+    """The rules for diagnoses, or for operations. Every text is folded."""
 
-    def __init__(self, type: str, rules: ModuleType, synonyms: Synonyms) -> None:
+    def __init__(self, type: str, synonyms: Synonyms) -> None:
+        rules = operations if type == "Surgery" else diagnoses
         self._type, self._synonyms = type, synonyms
-        self._same, self._looser, self._at_a_site = map(_compiled, (rules.SAME, rules.LOOSER, rules.AT_A_SITE))
+        self._same, self._looser = _compiled(rules.SAME), _compiled(rules.LOOSER)
         self._movable = re.compile(rules.MOVABLE)
+        self.usual_codes = {
+            self.preferred_key(name): code for code, names in rules.USUAL_CODES.items() for name in names.split()
+        }
 
     def key(self, text: str) -> str:
-        """Equal for texts that mean the same."""
-        text = _PUNCTUATION.sub("", _rewrite(self._synonyms.preferred(self._type, text), self._same))
+        """Equal for wordings that mean the same."""
+        text = respell(self._type, text)
+        for pattern, replacement in self._same:
+            if pattern.search(text):
+                text = pattern.sub(replacement, text)
+        text = _PUNCTUATION.sub("", text)
         return "".join(sorted(set(self._movable.findall(text)))) + self._movable.sub("", text)
+
+    def preferred_key(self, name: str) -> str:
+        return self.key(self._synonyms.preferred(self._type, name))
 
     def sideless(self, key: str) -> str:
         return self._movable.sub(lambda word: _SIDE.sub("", word[0]), key)
 
-    def readings(self, name: str) -> Iterator[str]:
-        """The keys of the name and then of ever vaguer names that are still true of it."""
+    def readings(self, name: str) -> Iterator[tuple[bool, str]]:
+        """The key of the name, then those of ever vaguer names that are still true of it."""
         found = [self._synonyms.preferred(self._type, name)]
-        yield self.key(found[0])
+        yield False, self.key(found[0])
         for pattern, replacement in self._looser:
-            for looser in [pattern.sub(replacement, reading) for reading in found]:
+            for looser in [pattern.sub(replacement, reading) for reading in found if pattern.search(reading)]:
                 if looser and looser not in found and len(found) < _MOST_READINGS:
                     found.append(looser)
-                    yield self.key(looser)
+                    yield True, self.preferred_key(looser)
 
-    def at_site(self, name: str, site: str) -> str:
-        return self._synonyms.preferred("Anatomy", site) + _rewrite(name, self._at_a_site)
-
-    def can_shorten(self, term: str) -> bool:
-        return "(" in term or bool(_UNSPECIFIED.search(term))
-
-    def short_key(self, term: str) -> str:
-        """Without "unspecified", or the bracketed words that ICD lets a name leave out."""
-        short = _BRACKETED.sub(lambda part: part[0] if any(marks(part[0]).values()) else "", term)
-        return self.key(_UNSPECIFIED.sub("", short))
+    def other_names(self, term: str) -> set[str]:
+        """A term's synonym, and the term without "unspecified" or the bracketed words that ICD makes optional."""
+        bare = _BRACKETED.sub("", term)
+        short = _BRACKETED.sub(lambda part: "" if adds_nothing(part[1] or "", bare) else part[0], term)
+        return {self._synonyms.preferred(self._type, name) for name in (term, _UNSPECIFIED.sub("", short))} - {term}
 
 
-def _compiled(rules: Sequence[tuple[str, str]]) -> list[tuple[re.Pattern[str], str]]:
+def _compiled(rules: Sequence[tuple[str, str]]) -> Rules:
     return [(re.compile(pattern), replacement) for pattern, replacement in rules]
-
-
-def _rewrite(text: str, rules: Sequence[tuple[re.Pattern[str], str]]) -> str:
-    for pattern, replacement in rules:
-        if pattern.search(text):
-            text = pattern.sub(replacement, text)
-    return text
