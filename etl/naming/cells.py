@@ -2,6 +2,7 @@
 
 import csv
 import json
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -93,3 +94,16 @@ def _listed_drugs(parts: dict[str, Any]) -> Iterator[Sequence[object]]:
             lines = [line.replace(" ", "") for line in drug.get("name", "").split("\n")]
             for name in lines if len({line[:2] for line in lines}) == 1 else ["".join(lines)]:
                 yield drug.get("subcategory_code") or drug.get("category_code"), name, drug.get("dosage")
+
+
+def text_at(row: Sequence[object], at: int | None) -> str:
+    cell = row[at] if at is not None and at < len(row) else None
+    if isinstance(cell, float) and cell.is_integer():
+        cell = int(cell)
+    text = "" if cell is None else " ".join(str(cell).split())
+    return text[1:-1] if text.count('"') == 2 and text[0] == text[-1] == '"' else text
+
+
+def as_code(text: str) -> str:
+    """Without the marks that keep a cell text in Excel: '01.10 and ="01.10"."""
+    return "".join(unicodedata.normalize("NFKC", text).split()).strip("='\"")

@@ -40,7 +40,7 @@ class Synonyms:
     @classmethod
     def load(cls, extra: Sequence[Path] = ()) -> "Synonyms":
         shipped = _agreed(list(_entries(SHIPPED, SHIPPED.read_text(encoding="utf-8"))))
-        own = _agreed(_as_concepts([entry for path in extra for entry in _entries(path, read_whole_text(Path(path)))]))
+        own = _agreed(_as_concepts([entry for path in extra for entry in _entries(path, read_whole_text(path))]))
         return cls(_resolved(shipped, own))
 
     @property
@@ -109,7 +109,7 @@ def _agreed(entries: Sequence[_Entry]) -> dict[Key, _Entry]:
         if first.preferred != entry.preferred:
             raise SourceError(
                 f"line {entry.line} makes {entry.name} a synonym of {entry.preferred}, but line {first.line} of "
-                f"{Path(first.path).name} makes it one of {first.preferred}: keep one",
+                f"{first.path.name} makes it one of {first.preferred}: keep one",
                 entry.path,
             )
     return agreed

@@ -9,7 +9,7 @@ from etl.naming.wordlists import diagnoses, operations
 
 # A hyphen or a stop between two numbers stays: I-II is not III.
 _PUNCTUATION = re.compile(r"(?<![\dIV])[-.]|[-.](?![\dIV])|[\"'·。()]|[,;、:]+$|^[,;、:*]+")
-_BRACKETED = re.compile(r"\((?:非.{1,3}性)\)|\(([^()]*)\)")
+_BRACKETED = re.compile(r"\((?:非.{1,3}性)\)|\(([^()]*)(?<![期变型级])\)")  # a stage or a type is never optional
 _UNSPECIFIED = re.compile(r"^未特指的|,?未特指的?$|NOS$")
 _SIDE = re.compile("[左右双单]")
 _MOST_READINGS = 256

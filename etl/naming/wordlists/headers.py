@@ -3,6 +3,7 @@
 CODE = "编码|代码|编号|code|^icd|^atc|^码$|[病断术品]码$"
 ADDITIONAL_CODE = "附加|星号"
 TERM = "名称|[品用病断术文]名$|name|term|desc|title|描述|术语|标准词|^(?:疾病|诊断|手术|手术操作|药品|药物)$"
+ANY = "."
 FORM = "剂型|dosage|^form$"
 
 # Columns that hold a code or a name, but not the row's own.

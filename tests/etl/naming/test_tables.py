@@ -86,6 +86,8 @@ def test_codes_that_excel_made_numbers_are_refused(tmp_path, code):
         ("t.csv", 'A01,"甲病\nA02,乙病'.encode(), "quote"),
         ("t.txt", "甲病\n乙病".encode(), "no codes"),
         ("t.txt", b"", "no codes"),
+        ("t.csv", "编码,名称,类别\n54.21,,手术".encode(), "no codes"),
+        ("t.csv", "编码,类别\n54.21,手术".encode(), "no codes"),
         ("t.txt", b"\x00\xff\x81\x01" * 9, "save it as UTF-8"),
         ("t.xlsx", b"A01,a", "not really Excel"),
         ("t.json", b"[{", "not valid JSON"),
