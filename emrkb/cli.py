@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from emrkb.commands import extract, models, query, run, upkeep
+from emrkb.commands import corpus, extract, models, query, reviews, run, upkeep, vocabulary
 from emrkb.commands.options import ManyValuedCommand
 from emrkb.terminal import complain
 
@@ -21,14 +21,19 @@ app.command()(run.run)
 app.command()(extract.extract)
 app.command()(query.sql)
 app.command()(query.cypher)
+app.command()(query.create_role)
 app.command()(upkeep.status)
 app.command()(upkeep.verify)
 app.command()(upkeep.forget)
 app.command()(run.reprocess)
 app.command()(upkeep.rebuild_graph)
 app.command()(upkeep.export_graph)
+app.add_typer(vocabulary.codes, name="codes")
+app.add_typer(vocabulary.synonyms, name="synonyms")
+app.add_typer(reviews.app, name="reviews")
 app.command(cls=ManyValuedCommand)(models.train)
 app.command()(models.evaluate)
+app.add_typer(corpus.app, name="corpus")
 
 
 def _show_version(asked: bool) -> None:

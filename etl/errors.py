@@ -4,3 +4,11 @@ class SettingsError(Exception):
 
 class RunError(Exception):
     """A run did not load all of its input. The message cites sources by their ledger ids."""
+
+
+class ReviewError(Exception):
+    """A verdict cannot be recorded as it was given."""
+
+
+class GoneError(ReviewError):
+    """What a verdict names is no longer there: the note was edited or reprocessed, or another verdict came first."""

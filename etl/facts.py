@@ -6,7 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from etl.concepts import concept_names
+from etl.concepts import concept_names, sites_of
+from etl.details import dates_of, quantities_of
 from etl.forms import is_form
 from extraction.ragged import Mask
 from extraction.schema import Schema
@@ -14,13 +15,13 @@ from warehouse.graph.schema import DENIES, FAMILY_HISTORY_OF, PLANS, SUSPECTS, V
 
 EDGE_OF_ASSERTION = {"absent": DENIES, "possible": SUSPECTS, "hypothetical": PLANS, "family": FAMILY_HISTORY_OF}
 
-# Raise this with any change to what the same model makes of the same note, here or in extraction/text,
-# so that `emrkb reprocess` redoes the stored ones.
+# Raise this with any change to what the same model makes of the same note, here, in etl/quantities.py or in
+# extraction/text, so that `emrkb reprocess` redoes the stored ones.
 RULES_VERSION = 1
 
 
 def interpret(notes: pa.Table, entities: pa.Table, relations: pa.Table, schema: Schema) -> tuple[pa.Table, pa.Table]:
-    """Entities gain their concept's `name` and their `edge`; relations whether they are `confident` and `counted`."""
+    """The findings as the warehouse takes them, with their edges, names, dates and numbers."""
     forms = np.array([*map(is_form, notes["note_type"].to_pylist(), notes["text"].to_pylist())], dtype=bool)
     assertions, of_relative = entities["assertion"], entities["of_relative"].to_numpy()
     in_record = ~forms[entities["note"].to_numpy()] & ~_ruled_out_by_section(entities, schema)
@@ -36,13 +37,26 @@ def interpret(notes: pa.Table, entities: pa.Table, relations: pa.Table, schema: 
     about_patient = holds | _is(assertions, "family") | ~of_relative
     makes_edge = in_record & own_edge.is_valid().to_numpy() & about_patient & ~narrow_denial
 
-    named = entities.drop_columns(["name", "of_relative"]).append_column("name", concept_names(entities, schema))
-    return (
-        named.append_column("edge", pc.if_else(makes_edge, edges, None)),
-        relations.append_column("confident", [confident]).append_column(
-            "counted", [confident & holds[heads] & holds[tails]]
-        ),
+    attributes = _look_up(relations["type"], {name: r.attribute for name, r in schema.relations.items()}, pa.string())
+    relations = _with(
+        relations, confident=confident, counted=confident & holds[heads] & holds[tails], attribute=attributes
     )
+    names = concept_names(entities, schema)
+    entities = _with(
+        entities.drop_columns("of_relative"),
+        name=names,
+        sites=sites_of(entities["type"], names, relations),
+        edge=pc.if_else(makes_edge, edges, None),
+        **dates_of(notes, entities),
+        **quantities_of(entities, schema),
+    )
+    return entities, relations
+
+
+def _with(findings: pa.Table, **columns: object) -> pa.Table:
+    """A model's findings are unreviewed; a reviewed note's say which are."""
+    own = dict(zip(findings.column_names, findings.columns, strict=True))
+    return pa.table({"reviewed": np.zeros(len(findings), dtype=bool)} | own | columns)
 
 
 def _ruled_out_by_section(entities: pa.Table, schema: Schema) -> Mask:
@@ -51,7 +65,7 @@ def _ruled_out_by_section(entities: pa.Table, schema: Schema) -> Mask:
     for section, overrides in schema.sections.items():
         types = [name for name, assertion in overrides.items() if assertion in ("absent", "hypothetical")]
         ruled_out |= _is(entities["section"], section) & _is(entities["type"], *types)
-    return ruled_out
+    return ruled_out & ~_is(entities["assertion"], "present")  # only a reviewer says that there
 
 
 def _tied_to_a_place(entities: pa.Table, relations: pa.Table, schema: Schema) -> Mask:
@@ -76,9 +90,8 @@ def graph_schema(schema: Schema) -> GraphSchema:
     ]
     relations = schema.relations.items()
     triples = [(head, name, tail) for name, r in relations for head in r.heads for tail in r.tails]
-    return GraphSchema(
-        [*schema.entities], visit_edges + triples, {name: r.attribute for name, r in relations if r.attribute}
-    )
+    attributes = sorted({r.attribute for _, r in relations if r.attribute})
+    return GraphSchema([*schema.entities], visit_edges + triples, attributes)
 
 
 def _is(column: pa.ChunkedArray, *values: str) -> Mask:

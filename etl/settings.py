@@ -5,8 +5,10 @@ import json
 import os
 import tomllib
 from dataclasses import asdict
+from datetime import datetime
 from pathlib import Path
 from typing import Any, Self
+from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, InitSettingsSource, PydanticBaseSettingsSource, SettingsConfigDict
@@ -34,6 +36,7 @@ class Settings(BaseSettings):
     model: str = "clinical"
     device: str = "auto"
     load_graph: bool = True
+    query_seconds: float = Field(60, ge=0)  # 0: no limit
 
     inbox: Path | None = None
     databases: list[DatabaseTable] = Field(default_factory=list)
@@ -81,6 +84,10 @@ class Settings(BaseSettings):
         # An empty variable is unset, except that an empty URL overrules the file and asks for the embedded store.
         embedded = {name: "" for name in ("warehouse_url", "graph_url") if os.getenv(f"EMRKB_{name.upper()}") == ""}
         return init_settings, env_settings, InitSettingsSource(settings_cls, _read_file() | embedded)
+
+    def now(self) -> datetime:
+        """Hospital time."""
+        return datetime.now(ZoneInfo(self.timezone)).replace(tzinfo=None, microsecond=0)
 
     @property
     def read_options(self) -> ReadOptions:

@@ -11,7 +11,8 @@ import pyarrow as pa
 
 from etl.sources import Note
 from etl.staging import Staged
-from warehouse.ledger import TEXT_HASH_LENGTH, Entry
+from warehouse.ledger import Entry
+from warehouse.tables import TEXT_HASH_LENGTH
 from warehouse.versions import INCOMING_NOTES
 
 MAX_SHARD_ROWS = 5000

@@ -71,7 +71,7 @@ class Workspace(ExitStack):
 
         from warehouse.graph.ladybug_store import LadybugStore
 
-        return LadybugStore(self.private_folder("graph") / "emrkb.lbug")
+        return self.enter_context(closing(LadybugStore(self.private_folder("graph") / "emrkb.lbug")))
 
     @cached_property
     def model(self) -> ModelFolder:
@@ -81,9 +81,9 @@ class Workspace(ExitStack):
 
     @property
     def model_version(self) -> str:
-        from etl.facts import RULES_VERSION
+        from etl import facts, timing
 
-        return f"{self.model.version}.{RULES_VERSION}"
+        return f"{self.model.version}.{facts.RULES_VERSION}.{timing.RULES_VERSION}"
 
     @cached_property
     def extractor(self) -> Extractor:

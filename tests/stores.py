@@ -30,13 +30,13 @@ def run(workspace, *paths):
     return {name: count for name, count in counts.items() if count and name != "characters"}
 
 
-def sql(workspace, query):
-    with ask_sql(workspace.warehouse, query) as answer:
+def sql(workspace, query, **parameters):
+    with ask_sql(workspace.warehouse, query, parameters) as answer:
         return [tuple(row) for row in answer.rows]
 
 
-def cypher(workspace, query):
-    with workspace.graph.ask(query) as answer:
+def cypher(workspace, query, **parameters):
+    with workspace.graph.ask(query, parameters) as answer:
         return [tuple(row) for row in answer.rows]
 
 
@@ -49,11 +49,13 @@ def warehouse_facts(workspace):
     queries = [
         """SELECT n.text, n.note_type, CAST(n.noted_at AS text), n.department, n.sex, n.age, p.hospital_id FROM notes n
            LEFT JOIN crosswalk p ON p.kind = 'patient' AND p.id = n.patient_id""",
-        """SELECT n.text, start_char, end_char, e.text, e.type, assertion, section, score, edge, c.name
-           FROM entities e JOIN notes n ON n.id = e.note_id JOIN concepts c ON c.id = e.concept_id""",
+        """SELECT n.text, start_char, end_char, e.text, e.type, assertion, section, score, edge, c.name, x.code,
+               CAST(date AS text), date_precision, CAST(date_end AS text), historical, number, unit, reviewed
+           FROM entities e JOIN notes n ON n.id = e.note_id JOIN concepts c ON c.id = e.concept_id
+           LEFT JOIN entity_codes x ON x.entity_id = e.id""",
         """SELECT h.text, h.start_char, r.type, t.text, t.start_char, r.score
            FROM relations r JOIN entities h ON h.id = r.head_id JOIN entities t ON t.id = r.tail_id""",
-        "SELECT type, name FROM concepts",
+        "SELECT type, name, code FROM concepts",
     ]
     return [Counter(sql(workspace, query)) for query in queries]
 

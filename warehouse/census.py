@@ -21,6 +21,7 @@ def take_census(warehouse: Warehouse) -> dict[str, Any]:
         "relations": count.select_from(tables.relations),
         "concepts": count.select_from(sa.table("concepts")),
         "triples": count.where(tables.triple_counts.c.mentions > 0),
+        "reviews": count.select_from(tables.reviews),
         "rejects": count.select_from(tables.rejects),
     }
     with warehouse.reading() as session:
@@ -33,6 +34,10 @@ def take_census(warehouse: Warehouse) -> dict[str, Any]:
         return {
             **{name: session.connection.scalar(query) for name, query in totals.items()},
             "notes_by_model": count_by(notes.c.model),
+            "vocabularies": {
+                f"{row.type} {row.kind}".strip(): f"{row.title} ({row.version})"
+                for row in session.execute(sa.select(tables.vocabularies).order_by(*tables.vocabularies.primary_key))
+            },
             "notes_by_month": _by_month(session),
             "last_run": next((row._asdict() for row in session.execute(last_run)), None),
             "sources": count_by(ledger.c.state),

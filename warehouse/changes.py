@@ -6,7 +6,16 @@ from typing import Literal
 import sqlalchemy as sa
 
 from warehouse.sessions import Session
-from warehouse.tables import entities, note_origins, notes, relations, triple_counts, triple_patients, visit_changes
+from warehouse.tables import (
+    entities,
+    model_findings,
+    note_origins,
+    notes,
+    relations,
+    triple_counts,
+    triple_patients,
+    visit_changes,
+)
 
 _TRIPLE = ("head_id", "tail_id", "type")
 
@@ -20,12 +29,15 @@ def remove_notes(session: Session, note_ids: Sequence[int]) -> None:
 
 def remove_findings(session: Session, note_ids: Sequence[int]) -> None:
     account_for(session, note_ids, -1)
-    for column in (relations.c.note_id, entities.c.note_id):
+    for column in (relations.c.note_id, entities.c.note_id, model_findings.c.note_id):
         session.execute(sa.delete(column.table).where(session.among(column, note_ids)))
 
 
-def account_for(session: Session, note_ids: Sequence[int], sign: Literal[1, -1]) -> None:
-    """For notes that have just been added, or are about to go. The work does not grow with the warehouse."""
+def account_for(session: Session, note_ids: Sequence[int], sign: Literal[1, 0, -1]) -> None:
+    """For notes that have just been added, are only to be shown again (0), or are about to go.
+
+    The work does not grow with the warehouse.
+    """
     revision = sa.literal(session.take_ids("revision", 1)[0], sa.BigInteger)
     visits = sa.select(notes.c.visit_id, notes.c.patient_id, revision).where(session.among(notes.c.id, note_ids))
     insert = session.insert(visit_changes).from_select(visit_changes.c.keys(), visits.distinct())
@@ -41,15 +53,13 @@ def account_for(session: Session, note_ids: Sequence[int], sign: Literal[1, -1])
 
 
 def _count_triples(session: Session, note_ids: Sequence[int], sign: int) -> sa.Subquery:
-    def look_up(wanted: sa.Column[int], key: sa.Column[int], name: str) -> sa.Label[int]:
-        # Not a join: a table that has just been filled has no statistics, and the planner would scan it whole.
-        return sa.select(wanted).where(wanted.table.c.id == key).scalar_subquery().label(name)
-
+    # Not a join: a table that has just been filled has no statistics, and the planner would scan it whole.
+    patient = sa.select(notes.c.patient_id).where(notes.c.id == relations.c.note_id).scalar_subquery()
     mentions = (
         sa.select(
-            look_up(notes.c.patient_id, relations.c.note_id, "patient_id"),
-            look_up(entities.c.concept_id, relations.c.head_id, "head_id"),
-            look_up(entities.c.concept_id, relations.c.tail_id, "tail_id"),
+            patient.label("patient_id"),
+            relations.c.head_concept_id.label("head_id"),
+            relations.c.tail_concept_id.label("tail_id"),
             relations.c.type,
         )
         .where(relations.c.counted, session.among(relations.c.note_id, note_ids))

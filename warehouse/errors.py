@@ -7,3 +7,7 @@ class StoreError(Exception):
 
 class StoreUnavailableError(StoreError):
     """A store did not answer. Trying again later may work."""
+
+
+class QueryTimeoutError(StoreError):
+    """Someone's query reached its time limit."""

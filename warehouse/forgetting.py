@@ -24,9 +24,8 @@ def forget(warehouse: Warehouse, system: str, patient: str) -> int:
             sa.select(notes.c.id).where(notes.c.patient_id.in_(their("patient")))
         ).all()
         remove_notes(session, note_ids)
-        session.execute(
-            sa.delete(tables.note_versions).where(tables.note_versions.c.document_id.in_(their("document")))
-        )
+        for table in (tables.note_versions, tables.reviews):
+            session.execute(sa.delete(table).where(table.c.document_id.in_(their("document"))))
         session.execute(sa.delete(crosswalk).where(theirs))
         session.execute(session.insert(tables.forgotten).values(key=_key(system, patient)).on_conflict_do_nothing())
     return len(note_ids)
@@ -41,12 +40,14 @@ def find_forgotten(session: Session, patients: Iterable[tuple[str, str]]) -> set
 
 def purge(warehouse: Warehouse, graph_revision: int) -> None:
     """Drops the names that no note uses any more, as far as the graph has been told, and the file's old pages."""
-    triples, names = tables.triple_counts, tables.concept_names
+    triples, names, entities = tables.triple_counts, tables.concept_names, tables.entities
     with warehouse.writing() as session:
         session.execute(sa.delete(triples).where(triples.c.mentions == 0, triples.c.revision <= graph_revision))
-        unused = sa.select(names.c.id).where(~sa.exists().where(tables.entities.c.concept_id == names.c.id))
-        awaited = (sa.select(end).where(triples.c.mentions == 0) for end in (triples.c.head_id, triples.c.tail_id))
-        session.execute(sa.delete(names).where(names.c.id.in_(unused.except_(*awaited))))
+        uses = (~sa.exists().where(use == names.c.id) for use in (entities.c.name_id, entities.c.concept_id))
+        awaited = sa.union(*(sa.select(end).where(triples.c.mentions == 0) for end in triples.c["head_id", "tail_id"]))
+        # An awaited name may be another's synonym by now, and must not be left pointing at nothing.
+        needed = (sa.select(column).where(names.c.id.in_(awaited)) for column in names.c["id", "concept_id"])
+        session.execute(sa.delete(names).where(names.c.id.in_(sa.select(names.c.id).where(*uses).except_(*needed))))
     if warehouse.embedded:
         with warehouse.reading() as session:
             session.connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -9,12 +9,12 @@ import sqlalchemy as sa
 
 from warehouse.changes import remove_notes
 from warehouse.database import Warehouse
+from warehouse.reviews import hand_on
 from warehouse.sessions import Session
-from warehouse.tables import ledger, note_origins, note_versions, rejects
+from warehouse.tables import ledger, note_origins, note_versions, rejects, text_hash
 
 State = Literal["pending", "loaded", "failed", "abandoned", "replaced"]
 Reject = tuple[int, str, str]  # source id, position, reason
-TEXT_HASH_LENGTH = 20  # a content hash starts with that of the text alone
 
 
 @dataclass
@@ -62,18 +62,22 @@ def begin(warehouse: Warehouse, entries: Sequence[Entry]) -> None:
         _set_state(session, session.among(ledger.c.id, [entry.id for entry in entries]), "pending")
 
 
-def finish(warehouse: Warehouse, read_through: Sequence[Entry], unreadable: Sequence[Entry]) -> None:
-    """Records how each ended, and withdraws what only earlier readings of the same sources gave."""
-    with warehouse.writing() as session:
-        overtaken = find_replaced(session, [entry.id for entry in read_through])
-        current = {entry.fingerprint: entry for entry in read_through if entry.id not in overtaken}
-        for earlier in _other_readings(session, [*current.values()]):
-            _withdraw(session, earlier, current[earlier.fingerprint])
-        entries = [*current.values(), *unreadable]
-        # A file that failed has been dealt with once another is read in its place.
-        same_place = session.among(ledger.c.location, [entry.location for entry in entries])
-        _set_state(session, same_place & (ledger.c.state == "failed"), "abandoned")
-        session.upsert(ledger, [asdict(entry) for entry in entries])
+def finish(session: Session, read_through: Sequence[Entry], unreadable: Sequence[Entry]) -> list[int]:
+    """Records how each ended, and withdraws what only earlier readings of the same sources gave.
+
+    Returns the notes that took over verdicts from those withdrawn.
+    """
+    overtaken = find_replaced(session, [entry.id for entry in read_through])
+    current = {entry.fingerprint: entry for entry in read_through if entry.id not in overtaken}
+    heirs = []
+    for earlier in _other_readings(session, [*current.values()]):
+        heirs += _withdraw(session, earlier, current[earlier.fingerprint])
+    entries = [*current.values(), *unreadable]
+    # A file that failed has been dealt with once another is read in its place.
+    same_place = session.among(ledger.c.location, [entry.location for entry in entries])
+    _set_state(session, same_place & (ledger.c.state == "failed"), "abandoned")
+    session.upsert(ledger, [asdict(entry) for entry in entries])
+    return heirs
 
 
 def find_replaced(session: Session, source_ids: Iterable[int]) -> set[int]:
@@ -95,16 +99,18 @@ def _other_readings(session: Session, entries: Sequence[Entry]) -> list[Entry]:
     return [reading for reading in _readings_of(session, entries) if reading.id not in own]
 
 
-def _withdraw(session: Session, earlier: Entry, later: Entry) -> None:
+def _withdraw(session: Session, earlier: Entry, later: Entry) -> list[int]:
     left_over = sa.select(note_origins.c.note_id).where(note_origins.c.source_id == earlier.id)
     if earlier.kind == "database":  # it may have dropped old rows since: only those that came again can go
-        text_hash = sa.func.substr(note_origins.c.content_hash, 1, TEXT_HASH_LENGTH)
         again = sa.select(text_hash).where(note_origins.c.source_id == later.id)
         left_over = left_over.where(text_hash.in_(again.correlate(None)))
-    if note_ids := session.connection.scalars(left_over).all():
-        remove_notes(session, note_ids)
-        # Under wrong ids, these notes may have overwritten other files'. Reading those again brings them back.
-        _set_state(session, (ledger.c.settings == earlier.settings) & (ledger.c.state == "loaded"), "pending")
+    if not (note_ids := session.connection.scalars(left_over).all()):
+        return []
+    heirs = hand_on(session, note_ids, later.id)
+    remove_notes(session, note_ids)
+    # Under wrong ids, these notes may have overwritten other files'. Reading those again brings them back.
+    _set_state(session, (ledger.c.settings == earlier.settings) & (ledger.c.state == "loaded"), "pending")
+    return heirs
 
 
 def add_rejects(session: Session, found: Iterable[Reject]) -> None:

@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
+from datetime import datetime
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import sqlalchemy as sa
 
 from warehouse import tables
 from warehouse.changes import account_for, remove_notes
@@ -15,8 +16,17 @@ from warehouse.crosswalk import Identity, surrogates
 from warehouse.database import Warehouse
 from warehouse.graph.schema import GraphSchema
 from warehouse.ledger import add_rejects
+from warehouse.names import Preferred, enter_names
 from warehouse.sessions import Session
 from warehouse.versions import Contest, Row, hold_contests, identify_document, origin, record_versions
+
+
+@dataclass(frozen=True)
+class Model:
+    version: str
+    schema_name: str
+    schema: Mapping[str, Any]  # only kept here, so that a review needs no model folder
+    graph_schema: GraphSchema
 
 
 @dataclass(frozen=True)
@@ -24,13 +34,17 @@ class Shard:
     """`note` is a row number in `notes`; `head` and `tail` are row numbers in `entities`."""
 
     notes: pa.Table  # INCOMING_NOTES, masked
-    entities: pa.Table  # note, start, end, text, name, type, assertion, section, score, edge
-    relations: pa.Table  # head, tail, type, score, confident, counted
+    entities: pa.Table  # note, start, end, name, sites, and the table's columns that are no ids
+    relations: pa.Table  # head, tail, and the table's columns that are no ids
     rejects: pa.Table  # note, place, reason
-    model: str
-    schema_name: str
+    model: Model
     masking: int
-    graph_schema: GraphSchema
+    extracted_at: datetime
+
+
+class Stored(NamedTuple):
+    counts: Counter[str]
+    note_ids: list[int]  # those with new findings
 
 
 def triage(warehouse: Warehouse, incoming: pa.Table) -> tuple[list[int], Counter[str]]:
@@ -43,14 +57,14 @@ def triage(warehouse: Warehouse, incoming: pa.Table) -> tuple[list[int], Counter
     return sorted(row["row"] for contest in waiting for row in contest.winners), counts
 
 
-def load(warehouse: Warehouse, shard: Shard) -> Counter[str]:
-    with warehouse.writing() as session:
-        contests, barred = hold_contests(session, shard.notes)  # again: another load may have come between
-        counts = _settle(session, contests)
-        counts["notes_skipped"] += barred
-        if new := sorted(((row, contest) for contest in contests for row in contest.new), key=lambda n: n[0]["row"]):
-            counts.update(_store(session, shard, new))
-    return counts
+def load(session: Session, shard: Shard, preferred: Preferred) -> Stored:
+    contests, barred = hold_contests(session, shard.notes)  # again: another load may have come between
+    counts = _settle(session, contests)
+    counts["notes_skipped"] += barred
+    new = sorted(((row, contest) for contest in contests for row in contest.new), key=lambda n: n[0]["row"])
+    note_ids = _add_notes(session, shard, new) if new else {}
+    counts.update(store_findings(session, shard, note_ids, preferred))
+    return Stored(counts, list(note_ids.values()))
 
 
 def _settle(session: Session, contests: list[Contest]) -> Counter[str]:
@@ -62,21 +76,22 @@ def _settle(session: Session, contests: list[Contest]) -> Counter[str]:
     )
 
 
-def _store(session: Session, shard: Shard, new: list[tuple[Row, Contest]]) -> dict[str, int]:
+def _add_notes(session: Session, shard: Shard, new: list[tuple[Row, Contest]]) -> dict[int, int]:
     ids = session.take_ids("note", len(new))
     _copy_notes(session, shard, [row for row, _ in new], ids)
     origins = [origin(note_id, contest, row) for note_id, (row, contest) in zip(ids, new, strict=True)]
     session.copy(tables.note_origins, pa.Table.from_pylist(origins))
-    return store_findings(session, shard, {row["row"]: note_id for note_id, (row, _) in zip(ids, new, strict=True)})
+    return {row["row"]: note_id for note_id, (row, _) in zip(ids, new, strict=True)}
 
 
-def store_findings(session: Session, shard: Shard, note_ids: dict[int, int]) -> dict[str, int]:
+def store_findings(session: Session, shard: Shard, note_ids: dict[int, int], preferred: Preferred) -> dict[str, int]:
     """Of the notes in `note_ids`, which gives the id for a row number."""
-    model = {"version": shard.model, "schema_name": shard.schema_name, "graph_schema": asdict(shard.graph_schema)}
-    session.execute(session.insert(tables.models).values(model).on_conflict_do_nothing())
+    if not note_ids:
+        return {}
+    session.execute(session.insert(tables.models).values(asdict(shard.model)).on_conflict_do_nothing())
     id_of_row = np.zeros(len(shard.notes), dtype=np.int64)
     id_of_row[list(note_ids)] = list(note_ids.values())
-    entities, relations = _copy_findings(session, shard, id_of_row[shard.entities["note"].to_numpy()])
+    entities, relations = _copy_findings(session, shard, id_of_row[shard.entities["note"].to_numpy()], preferred)
     account_for(session, list(note_ids.values()), 1)
 
     sources, positions = shard.notes["source_id"].to_pylist(), shard.notes["position"].to_pylist()
@@ -102,11 +117,12 @@ def _copy_notes(session: Session, shard: Shard, rows: list[Row], ids: range) -> 
         "id": list(ids),
         "patient_id": pa.array([patient_ids.get((row["system"], row["patient"])) for row in rows], pa.int64()),
         "visit_id": surrogates(session, "visit", [_identify_visit(row) for row in rows]),
-        "model": [shard.model] * len(rows),
+        "model": [shard.model.version] * len(rows),
         "masking": [shard.masking] * len(rows),
+        "extracted_at": pa.array([shard.extracted_at] * len(rows), pa.timestamp("s")),
     }
     notes = shard.notes.take([row["row"] for row in rows])
-    session.copy(tables.notes, _for_table(tables.notes, notes, added))
+    session.append(tables.notes, notes, added)
 
 
 def _identify_visit(row: Row) -> Identity:
@@ -116,32 +132,26 @@ def _identify_visit(row: Row) -> Identity:
     return Identity(row["system"], row["patient"], None, document.stand_in or document.hospital_id)
 
 
-def _copy_findings(session: Session, shard: Shard, note_of_entity: np.ndarray) -> tuple[int, int]:
+def _copy_findings(session: Session, shard: Shard, note_of_entity: np.ndarray, preferred: Preferred) -> tuple[int, int]:
     """`note_of_entity` is 0 for the entities of notes that are not stored."""
     wanted = note_of_entity > 0
-    entities = shard.entities.filter(wanted).rename_columns({"start": "start_char", "end": "end_char"})
-    entity_ids = np.cumsum(wanted) + (session.take_ids("entity", len(entities)).start - 1)
-    added = {"id": entity_ids[wanted], "note_id": note_of_entity[wanted], "concept_id": _concept_ids(session, entities)}
-    session.copy(tables.entities, _for_table(tables.entities, entities, added))
-
+    new_row = np.cumsum(wanted) - 1
+    entities = shard.entities.filter(wanted).append_column("note_id", [note_of_entity[wanted]])
+    entities = entities.append_column("id", [new_row[wanted] + session.take_ids("entity", len(entities)).start])
     relations = shard.relations.filter(wanted[shard.relations["head"].to_numpy()])
-    heads, tails = relations["head"].to_numpy(), relations["tail"].to_numpy()
-    added = {"head_id": entity_ids[heads], "tail_id": entity_ids[tails], "note_id": note_of_entity[heads]}
-    session.copy(tables.relations, _for_table(tables.relations, relations, added))
+    for end in ("head", "tail"):
+        relations = relations.drop_columns(end).append_column(end, [new_row[relations[end].to_numpy()]])
+    copy_findings(session, entities, relations, preferred)
     return len(entities), len(relations)
 
 
-def _concept_ids(session: Session, entities: pa.Table) -> np.ndarray:
-    names = tables.concept_names
-    known = sa.select(names.c.type, names.c.name, names.c.id)
-    known = known.where(session.among(names.c.name, pc.unique(entities["name"]).to_pylist()))
-    ids = {(kind, name): concept_id for kind, name, concept_id in session.execute(known)}
-    concepts = list(zip(entities["type"].to_pylist(), entities["name"].to_pylist(), strict=True))
-    if new := [concept for concept in dict.fromkeys(concepts) if concept not in ids]:
-        ids.update(zip(new, session.take_ids("concept", len(new)), strict=True))
-        session.copy(names, pa.Table.from_pylist([{"id": ids[c], "type": c[0], "name": c[1]} for c in new]))
-    return np.array([ids[concept] for concept in concepts], dtype=np.int64)
+def copy_findings(session: Session, entities: pa.Table, relations: pa.Table, preferred: Preferred) -> None:
+    """A shard's tables, in which the entities also have their `id` and `note_id`."""
+    name_ids, concept_ids = enter_names(session, entities, preferred)
+    spans = {"start_char": entities["start"], "end_char": entities["end"]}
+    session.append(tables.entities, entities, {**spans, "name_id": name_ids, "concept_id": concept_ids})
 
-
-def _for_table(table: sa.Table, rows: pa.Table, added: Mapping[str, object]) -> pa.Table:
-    return pa.table({name: added[name] if name in added else rows[name] for name in table.c.keys()})  # noqa: SIM118
+    ids, heads, tails = entities["id"].to_numpy(), relations["head"].to_numpy(), relations["tail"].to_numpy()
+    ends = {"head_id": ids[heads], "tail_id": ids[tails], "note_id": entities["note_id"].to_numpy()[heads]}
+    concepts = {"head_concept_id": concept_ids[heads], "tail_concept_id": concept_ids[tails]}
+    session.append(tables.relations, relations, ends | concepts)

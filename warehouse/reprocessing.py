@@ -8,12 +8,15 @@ import sqlalchemy as sa
 
 from warehouse.changes import remove_findings
 from warehouse.database import Warehouse
-from warehouse.loading import Shard, store_findings
+from warehouse.loading import Shard, Stored, store_findings
+from warehouse.names import Preferred
+from warehouse.sessions import Session
 from warehouse.tables import models, note_origins, notes
 
 _TEXTS = ("text", "note_type", "department")
 STORED_NOTES = pa.schema(
-    {"id": pa.int64(), "source_id": pa.int64(), **dict.fromkeys(("position", *_TEXTS), pa.string())}
+    {"id": pa.int64(), "source_id": pa.int64(), "noted_at": pa.timestamp("s")}
+    | dict.fromkeys(("position", *_TEXTS), pa.string())
 )
 
 
@@ -42,22 +45,18 @@ def read_notes(warehouse: Warehouse, note_ids: list[int]) -> pa.Table:
         return pa.Table.from_pylist([row._asdict() for row in rows], STORED_NOTES)
 
 
-def replace_findings(warehouse: Warehouse, shard: Shard) -> Counter[str]:
+def replace_findings(session: Session, shard: Shard, preferred: Preferred) -> Stored:
     """A note that was edited, deleted or forgotten meanwhile is skipped: its id is gone."""
     rows = shard.notes.to_pylist()
-    with warehouse.writing() as session:
-        present = sa.select(notes.c.id).where(session.among(notes.c.id, [row["id"] for row in rows]))
-        remaining = set(session.connection.scalars(present))
-        note_ids = {place: row["id"] for place, row in enumerate(rows) if row["id"] in remaining}
-        counts = Counter(notes_read=len(rows), notes_skipped=len(rows) - len(note_ids))
-        if note_ids:
-            remove_findings(session, list(remaining))
-            masking = sa.case((notes.c.masking > shard.masking, notes.c.masking), else_=shard.masking)
-            update = (
-                sa.update(notes).where(notes.c.id == sa.bindparam("own")).values(model=shard.model, masking=masking)
-            )
-            session.execute(
-                update, [{"own": own, **{name: rows[at][name] for name in _TEXTS}} for at, own in note_ids.items()]
-            )
-            counts.update(store_findings(session, shard, note_ids))
-    return counts
+    present = sa.select(notes.c.id).where(session.among(notes.c.id, [row["id"] for row in rows]))
+    remaining = set(session.connection.scalars(present))
+    note_ids = {place: row["id"] for place, row in enumerate(rows) if row["id"] in remaining}
+    counts = Counter(notes_read=len(rows), notes_skipped=len(rows) - len(note_ids))
+    if note_ids:
+        remove_findings(session, list(remaining))
+        masking = sa.case((notes.c.masking > shard.masking, notes.c.masking), else_=shard.masking)
+        update = sa.update(notes).values(model=shard.model.version, masking=masking, extracted_at=shard.extracted_at)
+        texts = [{"own": own, **{name: rows[at][name] for name in _TEXTS}} for at, own in note_ids.items()]
+        session.execute(update.where(notes.c.id == sa.bindparam("own")), texts)
+        counts.update(store_findings(session, shard, note_ids, preferred))
+    return Stored(counts, list(note_ids.values()))

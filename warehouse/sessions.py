@@ -44,6 +44,10 @@ class Session(ABC):
             values = {column.name: insert.excluded[column.name] for column in table.c if not column.primary_key}
             self.execute(insert.on_conflict_do_update(index_elements=table.primary_key, set_=values), rows)
 
+    def append(self, table: sa.Table, rows: pa.Table, added: Mapping[str, object]) -> None:
+        """Copies the table's own columns, from `added` or else from `rows`."""
+        self.copy(table, pa.table({c.name: added[c.name] if c.name in added else rows[c.name] for c in table.c}))
+
     def counter(self, name: str) -> int:
         return self.connection.scalar(sa.select(counters.c.value).where(counters.c.name == name)) or 0
 
@@ -84,7 +88,7 @@ class SqliteSession(Session):
         self.connection.exec_driver_sql("BEGIN")
 
     def copy(self, table: sa.Table, rows: pa.Table) -> None:
-        columns = [_without_timestamps(column).to_pylist() for column in rows.columns]
+        columns = [_times_as_text(column).to_pylist() for column in rows.columns]
         names, places = ", ".join(rows.column_names), ", ".join("?" * len(columns))
         statement = f"INSERT INTO {table.name} ({names}) VALUES ({places})"
         self.connection.connection.cursor().executemany(statement, list(zip(*columns, strict=True)))
@@ -96,6 +100,8 @@ class SqliteSession(Session):
         return sqlite.insert(table)
 
 
-def _without_timestamps(column: pa.ChunkedArray) -> pa.ChunkedArray:
+def _times_as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
     """SQLite keeps times as text: 2026-03-04 07:30:00."""
-    return column.cast(pa.timestamp("s")).cast(pa.string()) if pa.types.is_timestamp(column.type) else column
+    if pa.types.is_timestamp(column.type):
+        column = column.cast(pa.timestamp("s"))
+    return column.cast(pa.string()) if pa.types.is_temporal(column.type) else column

@@ -9,6 +9,7 @@ from sqlalchemy import (
     BigInteger,
     Boolean,
     Column,
+    Date,
     DateTime,
     Double,
     Index,
@@ -17,6 +18,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    func,
 )
 
 metadata = MetaData()
@@ -43,6 +45,7 @@ notes = Table(
     Column("text", Text, nullable=False),
     Column("model", Text, nullable=False),
     Column("masking", Integer, nullable=False),
+    Column("extracted_at", DateTime, nullable=False),
 )
 
 entities = Table(
@@ -56,9 +59,18 @@ entities = Table(
     Column("type", Text, nullable=False),
     Column("assertion", Text),
     Column("section", Text),
-    Column("score", Double, nullable=False),
+    Column("score", Double, nullable=False, index=True),
     Column("concept_id", Id, nullable=False, index=True),
     Column("edge", Text),
+    Column("date", Date),
+    Column("date_precision", Text),
+    Column("date_end", Date),
+    Column("historical", Boolean, nullable=False),
+    Column("number", Double),
+    Column("unit", Text),
+    Column("comparator", Text),
+    Column("reviewed", Boolean, nullable=False),
+    Column("name_id", Id, nullable=False, index=True),
 )
 
 relations = Table(
@@ -67,21 +79,34 @@ relations = Table(
     _id("head_id"),
     _id("tail_id"),
     Column("type", Text, primary_key=True),
-    Column("score", Double, nullable=False),
+    Column("score", Double, nullable=False, index=True),
     Column("note_id", Id, nullable=False, index=True),
     Column("confident", Boolean, nullable=False),
     Column("counted", Boolean, nullable=False),
+    Column("attribute", Text),
+    Column("reviewed", Boolean, nullable=False),
+    Column("head_concept_id", Id, nullable=False),
+    Column("tail_concept_id", Id, nullable=False),
+    Index("ix_relations_triple", "head_concept_id", "tail_concept_id", "head_id"),
 )
 
-# The view `concepts` shows the names still in use. The rest stay so that the graph can be told to drop them.
+# Each spelling, once more for each set of sites it is found at. A concept is a row that is its own `concept_id`.
+# The view `concepts` shows those still in use. The rest stay so that the graph can be told to drop them.
 concept_names = Table(
     "concept_names",
     metadata,
     _id(),
+    Column("key", Text, nullable=False),
     Column("type", Text, nullable=False),
-    Column("name", Text, nullable=False),
-    Column("code", Text),
-    UniqueConstraint("name", "type", name="uq_concept_names"),
+    Column("name", Text, nullable=False, index=True),
+    Column("sites", Text, nullable=False),
+    Column("concept_id", Id, nullable=False),
+    Column("coded", Boolean, nullable=False),
+    Column("code", Text, index=True),
+    Column("term", Text),
+    Column("code_score", Double),
+    UniqueConstraint("key", name="uq_concept_names"),
+    Index("ix_concept_names_coded", "type", "coded"),
 )
 
 models = Table(
@@ -89,8 +114,53 @@ models = Table(
     metadata,
     Column("version", Text, primary_key=True),
     Column("schema_name", Text, nullable=False),
+    Column("schema", JSON, nullable=False),
     Column("graph_schema", JSON, nullable=False),
 )
+
+# The synonyms (with an empty type) and each type's code table, as a paper should cite them.
+vocabularies = Table(
+    "vocabularies",
+    metadata,
+    Column("kind", Text, primary_key=True),
+    Column("type", Text, primary_key=True),
+    Column("version", Text, nullable=False),
+    Column("title", Text, nullable=False),
+)
+
+# The hospital's own, kept here so that every worker has the same.
+synonym_files = Table(
+    "synonym_files", metadata, _id("position"), *(Column(name, Text, nullable=False) for name in ("name", "text"))
+)
+
+codes = Table(
+    "codes",
+    metadata,
+    Column("type", Text, primary_key=True),
+    _id("position"),
+    Column("code", Text, nullable=False, index=True),
+    Column("term", Text, nullable=False),
+)
+
+code_pairs = Table(
+    "code_pairs",
+    metadata,
+    Column("type", Text, primary_key=True),
+    _id("position"),
+    *(Column(name, Text, nullable=False) for name in ("name", "term")),
+)
+
+# Each code is its own ancestor too.
+code_ancestors = Table(
+    "code_ancestors",
+    metadata,
+    Column("code", Text, primary_key=True),
+    Column("type", Text, primary_key=True),
+    Column("ancestor", Text, primary_key=True, index=True),
+    Column("parent", Boolean, nullable=False),
+)
+
+VIEWS = ("concepts", "spellings", "entity_codes", "quantities", "note", "note_nlp")  # the migrations define them
 
 # What keeps the graph up to date. Its to-do list is every row whose revision it has not reached.
 
@@ -103,6 +173,7 @@ triple_counts = Table(
     Column("patients", Integer, nullable=False),
     Column("mentions", Integer, nullable=False),
     Column("revision", Id, nullable=False, index=True),
+    Index("ix_triple_counts_tail_id", "tail_id"),
 )
 
 triple_patients = Table(
@@ -161,7 +232,31 @@ note_origins = Table(
     Column("position", Text, nullable=False),
 )
 
+TEXT_HASH_LENGTH = 20  # a content hash starts with that of the text alone
+text_hash = func.substr(note_origins.c.content_hash, 1, TEXT_HASH_LENGTH)
+
 forgotten = Table("forgotten", metadata, Column("key", Text, primary_key=True))
+
+# A verdict is on one text of one document, and gives its finding by offsets, so it outlives the ids of both.
+reviews = Table(
+    "reviews",
+    metadata,
+    _id(),
+    Column("document_id", Id, nullable=False, index=True),
+    Column("text_hash", Text, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("verdict", Text, nullable=False),
+    Column("seen", JSON, nullable=False),
+    Column("wanted", JSON),
+    Column("finding", Text, nullable=False),
+    Column("model", Text, nullable=False),
+    Column("queue", Text),
+    Column("reviewer", Text, nullable=False),
+    Column("reviewed_at", DateTime, nullable=False),
+)
+
+# What the model found in a reviewed note, so that a verdict can be undone without the model.
+model_findings = Table("model_findings", metadata, _id("note_id"), Column("findings", JSON, nullable=False))
 
 RUN_COUNTS = (
     *(f"notes_{fate}" for fate in ("read", "loaded", "unchanged", "skipped", "rejected")),

@@ -11,19 +11,25 @@ from warehouse.graph.projection import Projection
 from warehouse.graph.schema import key_of, quoted
 from warehouse.graph.store import GraphStore
 from warehouse.sessions import Session
-from warehouse.tables import concept_names, entities, notes, relations, triple_counts
+from warehouse.tables import codes, concept_names, entities, notes, relations, triple_counts
+from warehouse.vocabularies import CODES, versions
+
+Check = Callable[[Session], Iterable[str]]
 
 
-def verify(warehouse: Warehouse, graph: GraphStore, report: Callable[[float], None] = lambda _: None) -> list[str]:
-    """What is wrong, in words that quote no note."""
+def verify(
+    warehouse: Warehouse, graph: GraphStore, checks: Iterable[Check], report: Callable[[float], None]
+) -> list[str]:
+    """What is wrong, in words that quote no note. `checks` are those that need rules which the warehouse lacks."""
     with warehouse.graph_lock(), warehouse.reading() as session:
         session.freeze()
-        return [*_check_warehouse(session), *_check_graph(Projection(session, report), graph)]
+        faults = [fault for check in (_check_warehouse, *checks) for fault in check(session)]
+        return [*faults, *_check_graph(Projection(session, report), graph)]
 
 
 def _check_warehouse(session: Session) -> Iterator[str]:
     at_span = sa.func.substr(notes.c.text, entities.c.start_char + 1, entities.c.end_char - entities.c.start_char)
-    heads, tails = entities.alias(), entities.alias()
+    heads, tails, names = entities.alias(), entities.alias(), concept_names
     with_ends = relations.outerjoin(heads, heads.c.id == relations.c.head_id).outerjoin(
         tails, tails.c.id == relations.c.tail_id
     )
@@ -39,8 +45,25 @@ def _check_warehouse(session: Session) -> Iterator[str]:
         "entities are not their note's text at their span": sa.select(entities.c.id)
         .outerjoin(notes, notes.c.id == entities.c.note_id)
         .where(entities.c.text.is_distinct_from(at_span)),
-        "entities have no concept": sa.select(entities.c.id).where(
-            ~sa.exists().where(concept_names.c.id == entities.c.concept_id)
+        "entities have no concept, or not that of their name": sa.select(entities.c.id).where(
+            ~sa.exists().where(names.c.id == entities.c.name_id, names.c.concept_id == entities.c.concept_id)
+            | ~sa.exists().where(names.c.id == entities.c.concept_id)
+        ),
+        "entities have half a date": sa.select(entities.c.id).where(
+            (entities.c.date.is_(None) != entities.c.date_end.is_(None))
+            | (entities.c.date.is_(None) != entities.c.date_precision.is_(None))
+            | (entities.c.date > entities.c.date_end)
+        ),
+        "names have a code that is not in their table": sa.select(names.c.id).where(
+            names.c.code.is_not(None), ~sa.exists().where(codes.c.type == names.c.type, codes.c.code == names.c.code)
+        ),
+        "names wait for a code, which the next run gives them": sa.select(names.c.id).where(
+            ~names.c.coded, names.c.type.in_(versions(session, CODES))
+        ),
+        "relations are filed under other concepts than their ends'": sa.select(relations.c.type)
+        .select_from(with_ends)
+        .where(
+            (heads.c.concept_id != relations.c.head_concept_id) | (tails.c.concept_id != relations.c.tail_concept_id)
         ),
         "relations lack an end": sa.select(relations.c.type)
         .select_from(with_ends)
@@ -74,11 +97,9 @@ def _check_graph(projection: Projection, graph: GraphStore) -> Iterator[str]:
             yield f"{graph} is behind the warehouse, or shows another. The next run brings it up to date, if it can."
         return
     expected, actual = _Tallies(), _Tallies()
-    seen: set[tuple[str, Any]] = set()  # patients and concepts recur from patch to patch
-    for patch in projection.patches(since=0):
+    for patch in projection.whole():
         for label, nodes in patch.nodes.items():
-            expected.add(label, ([node] for key, node in nodes.items() if (label, key) not in seen))
-            seen.update((label, key) for key in nodes)
+            expected.add(label, ([node] for node in nodes.values()))
         for kind, edges in patch.edges.items():
             expected.add(" ".join(kind), edges)
 

@@ -35,6 +35,7 @@ def status(as_json: options.Json = False) -> None:
 
 def _show_status(status: dict[str, Any]) -> None:
     failed, months, last = status.pop("failed_sources"), status.pop("notes_by_month"), status.pop("last_run")
+    status |= status.pop("vocabularies")
     if last:
         outcome = "failed" if last["failures"] else "warned" if last["warnings"] else "succeeded"
         status["last_run"] = (
@@ -62,11 +63,11 @@ def _describe(value: str | int | dict[str, int]) -> str:
 
 def verify() -> None:
     """Check every span against its note, every count against its mentions, and the graph against the warehouse."""
-    from warehouse import verification
+    from etl import verification
 
     with options.open_workspace() as workspace, terminal.progress() as report:
         report("Verifying", 0)
-        faults = verification.verify(workspace.existing_warehouse, workspace.graph, partial(report, "Verifying"))
+        faults = verification.verify(workspace, partial(report, "Verifying"))
     print("\n".join(faults) or "The warehouse is sound, and the graph agrees with it.")
     raise typer.Exit(1 if faults else 0)
 

@@ -1,13 +1,14 @@
-"""Ends a run: marks its sources in the ledger, stores its summary, and brings the graph up to date."""
+"""Ends a run: marks its sources in the ledger, codes its new names, stores its summary, and updates the graph."""
 
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import datetime
-from zoneinfo import ZoneInfo
 
+from etl.coding import code_new_names
 from etl.drift import find_drift
+from etl.grouping import settle_synonyms
 from etl.plan import Notice, Plan
+from etl.reviewing.revising import apply_reviews
 from etl.staging import Staged
 from etl.workspace import Workspace
 from warehouse import ledger, runs
@@ -42,14 +43,16 @@ def close(workspace: Workspace, run: Staged) -> Summary:
         plan.failures.append(Notice(excess))
     for page in plan.load_pages(run, "ingested"):
         _finish([reading.entry for reading in page], excess, warehouse)
+    with warehouse.writing() as session:
+        settle_synonyms(session)  # even a run without notes brings in an upgrade's
+    code_new_names(warehouse)
 
     counts = {name: plan.counts[name] for name in RUN_COUNTS}
     remarks = [f"{plan.counts[name]:,} {remark}" for name, remark in _WARNINGS.items() if plan.counts[name]]
     remarks += find_drift(counts, runs.recent(warehouse, plan.kind), regular=plan.kind == "nightly")
     summary = Summary(counts, [*plan.warnings, *map(Notice, remarks)], plan.failures)
-    now = datetime.now(ZoneInfo(workspace.settings.timezone)).replace(tzinfo=None, microsecond=0)
     warnings, failures = ([*map(str, notices)] for notices in (summary.warnings, summary.failures))
-    runs.record(warehouse, run.name, plan.kind, now, counts, warnings, failures)
+    runs.record(warehouse, run.name, plan.kind, workspace.settings.now(), counts, warnings, failures)
     return summary
 
 
@@ -58,7 +61,8 @@ def _finish(entries: list[Entry], excess: str | None, warehouse: Warehouse) -> N
     for entry in entries:
         entry.error = entry.error or (excess if entry.rows_rejected else None)
         entry.state = "failed" if entry.error else "loaded"
-    ledger.finish(warehouse, read_through, unreadable)
+    with warehouse.writing() as session:
+        apply_reviews(session, ledger.finish(session, read_through, unreadable))
 
 
 def _excess_of_rejects(counts: Counter[str], share: float) -> str | None:

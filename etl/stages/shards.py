@@ -1,16 +1,14 @@
 """The stages that work on one shard. Shards do not depend on each other, and any stage can be repeated."""
 
 from collections import Counter
-from collections.abc import Callable
 
 import pyarrow as pa
 
-from etl import facts, masking, validation
+from etl import facts, masking, storing, validation
 from etl.staging import Staged
 from etl.workspace import Workspace
 from extraction.text.sentences import split_notes
 from warehouse import loading, reprocessing
-from warehouse.database import Warehouse
 
 _SHOWN_TO_RESEARCHERS = ("text", "note_type", "department")
 
@@ -64,21 +62,13 @@ def reload_warehouse(workspace: Workspace, shard: Staged) -> None:
     _store(workspace, shard, reprocessing.replace_findings)
 
 
-def _store(workspace: Workspace, shard: Staged, store: Callable[[Warehouse, loading.Shard], Counter[str]]) -> None:
+def _store(workspace: Workspace, shard: Staged, store: storing.Store) -> None:
     if not shard.has_json("loaded"):
-        prepared, schema = shard.read_json("prepared"), workspace.model.config.schema
+        prepared = shard.read_json("prepared")
         notes, entities, relations, rejects = map(shard.read, ("notes", "entities", "relations", "rejects"))
-        done = loading.Shard(
-            notes,
-            entities,
-            relations,
-            rejects,
-            shard.read_json("model"),
-            schema.name,
-            prepared["masking"],
-            facts.graph_schema(schema),
-        )
+        model = storing.describe_model(shard.read_json("model"), workspace.model.config.schema)
+        done = loading.Shard(notes, entities, relations, rejects, model, prepared["masking"], workspace.settings.now())
         counts = Counter(prepared["counts"])
-        counts.update(store(workspace.warehouse, done))
+        counts.update(storing.store_shard(workspace.warehouse, done, store))
         shard.write_json("loaded", counts)
     shard.drop_tables()

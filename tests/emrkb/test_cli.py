@@ -7,6 +7,7 @@ import pytest
 from rich.cells import cell_len
 
 from emrkb.cli import main
+from etl.reviewing.reviewer import Reviewer
 from extraction.markup import parse_markup
 from tests.etl.sources.forms import write
 from tests.stores import dump, note
@@ -56,6 +57,39 @@ def test_run_then_ask(emrkb, tmp_path):
     assert "Removed 2 notes" in emrkb("forget", "P1", "--yes").out
     assert "Rebuilt" in emrkb("rebuild-graph").err
     assert "read-only" in emrkb("sql", "DELETE FROM notes", code=1).err
+
+
+def test_codes_and_synonyms(emrkb, tmp_path):
+    table = write(tmp_path / "icd.csv", "编码,名称\nC16.900,胃恶性肿瘤\nJ44.900,慢性阻塞性肺疾病\n".encode("gb18030"))
+    pairs = write(tmp_path / "pairs.tsv", "皮革胃\t胃恶性肿瘤\n某病\t无此术语\n")
+    assert "codes load" in emrkb("codes", "match", "--type", "Disease", "胃癌", code=2).err
+    assert "choose among" in emrkb("codes", "load", table, "--type", "disease", code=2).err
+    assert "无此术语" in emrkb("codes", "load", table, "--type", "Disease", "--synonyms", pairs).err
+    matches = json_lines(emrkb("codes", "match", "--type", "Disease", "皮革胃", "ｃｏｐｄ", "骨折", ""))
+    assert [match["code"] for match in matches] == ["C16.900", "J44.900", None, None]
+    assert matches[1] | {"score": 1} == {"name": "ｃｏｐｄ", "code": "J44.900", "term": "慢性阻塞性肺疾病", "score": 1}
+
+    emrkb("run", dump(tmp_path / "notes.jsonl", note("1", "诊为胃癌。")))
+    assert "moved" in emrkb("synonyms", "load", write(tmp_path / "own.txt", "[Disease]\n胃部癌症 = 胃癌")).out
+    diseases = "cypher", "MATCH (d:Disease) RETURN d.name AS name, d.code AS code", "--format", "jsonl"
+    assert json_lines(emrkb(*diseases)) == [{"name": "胃部癌症", "code": "C16.900"}]
+    assert all(title in emrkb("status").out for title in ("icd.csv + pairs.tsv", "shipped + own.txt"))
+    emrkb("synonyms", "remove")
+    emrkb("codes", "remove", "--type", "Disease")
+    assert json_lines(emrkb(*diseases)) == [{"name": "胃癌", "code": None}]
+
+
+def test_verdicts_give_training_data_and_a_precision(emrkb, tmp_path, new_workspace):
+    emrkb("run", dump(tmp_path / "notes.jsonl", note("1", "头痛。"), note("2", "发热。")), "--no-graph")
+    assert "nothing from the random sample" in emrkb("reviews", "precision").err
+    Reviewer(new_workspace(home=tmp_path / "emrkb-data", load_graph=False)).judge_entity(1, False, "random")
+    assert json_lines(emrkb("reviews", "export")) == [{"id": "1", "text": "头痛。", "entities": [], "relations": []}]
+    (measured,) = json_lines(emrkb("reviews", "precision", "--format", "jsonl"))
+    assert (measured["judged"], measured["precision"], measured["high"]) == (1, 0, 0.7935)
+
+    endless = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n"
+    assert "time limit of 0.1 s" in emrkb("sql", endless, "--timeout", 0.1, code=1).err
+    assert "no roles" in emrkb("create-role", "researcher", code=1).err
 
 
 def test_extract_keeps_order_and_neither_masks_nor_stores(emrkb, tmp_path):

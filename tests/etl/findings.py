@@ -1,11 +1,17 @@
 """The tables that a model would give, from inline markup."""
 
+import hashlib
+import tempfile
+from pathlib import Path
+from types import SimpleNamespace
+
 import pyarrow as pa
 
 from extraction.markup import parse_markup
 from extraction.text.cleaning import clean
 from extraction.text.relatives import find_relatives
 from extraction.text.sections import SECTIONS, find_sections
+from tests.stores import dump, run
 
 ENTITIES = pa.schema(
     dict.fromkeys(("note", "start", "end"), pa.int64())
@@ -37,3 +43,28 @@ def findings(markup, schema):
 
 def as_tables(entities, relations):
     return pa.Table.from_pylist(entities, ENTITIES), pa.Table.from_pylist(relations, RELATIONS)
+
+
+def script_model(workspace, schema, *markups):
+    """Gives the workspace a model that finds just what is marked, so that no test rests on a model's weights."""
+    known = {text: rows for text, *rows in (findings(markup, schema) for markup in markups)}
+
+    def extract(_, texts):
+        entities, relations = [], []
+        for number, text in enumerate(texts):
+            own, links = known.get(text, ([], []))
+            relations += [link | {end: link[end] + len(entities) for end in ("head", "tail")} for link in links]
+            entities += [entity | {"note": number} for entity in own]
+        return as_tables(entities, relations)
+
+    version = f"{schema.name}-{hashlib.sha256(repr((schema, markups)).encode()).hexdigest()[:8]}"
+    workspace.model = SimpleNamespace(version=version, config=SimpleNamespace(schema=schema))
+    workspace.extractor = SimpleNamespace(extract=extract)
+
+
+def run_marked(workspace, schema, *notes):
+    """Loads notes whose text is inline markup."""
+    script_model(workspace, schema, *(note["text"] for note in notes))
+    plain = (note | {"text": parse_markup(note["text"], schema)["text"]} for note in notes)
+    with tempfile.TemporaryDirectory() as folder:
+        return run(workspace, dump(Path(folder, "notes.jsonl"), *plain))

@@ -10,7 +10,11 @@ from tests.etl.findings import as_tables, findings
 
 def interpreted(markup, schema, note_type=None):
     text, *rows = findings(markup, schema)
-    return interpret(pa.table({"text": [text], "note_type": [note_type]}), *as_tables(*rows), schema)
+    return interpret(
+        pa.table({"text": [text], "note_type": [note_type], "noted_at": pa.nulls(1, pa.timestamp("s"))}),
+        *as_tables(*rows),
+        schema,
+    )
 
 
 @pytest.mark.parametrize(

@@ -59,7 +59,7 @@ def test_the_obvious_query_is_the_true_one(workspace, tmp_path):
     )
     assert (patient["sex"], visit["date"], visit["age"], visit["department"]) == ("M", date(2026, 3, 4), 61, "急诊科")
     (evidence,) = edge.pop("entities")
-    assert edge == {"noted": date(2026, 3, 5), "doses": ["5mg"], "routes": ["口服"]}
+    assert (edge["noted"], edge["doses"], edge["routes"]) == (date(2026, 3, 5), ["5mg"], ["口服"])
     assert sql(workspace, f"SELECT text FROM entities WHERE id = {evidence}") == [("氨氯地平",)]
 
 

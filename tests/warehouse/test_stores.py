@@ -6,7 +6,7 @@ from alembic.migration import MigrationContext
 from etl.job import run_job
 from tests.services import neo4j
 from tests.services.server import free_port
-from tests.stores import cypher, dump, graph_facts, note, run, sql, texts
+from tests.stores import cypher, dump, note, run
 from warehouse.database import Warehouse
 from warehouse.errors import StoreError, StoreUnavailableError
 from warehouse.graph.store import update_graph
@@ -37,30 +37,13 @@ def test_a_newer_warehouse_is_refused(workspace, new_workspace):
         _ = new_workspace(**dict(workspace.settings)).warehouse
 
 
-def test_queries_cannot_write(workspace, notes, tmp_path):
-    run(workspace, notes)
-    before = texts(workspace), graph_facts(workspace)
-    for query in [
-        "DELETE FROM notes",
-        "DELETE FROM notes RETURNING id",
-        "DROP TABLE notes",
-        "SELECT 1; COMMIT; DELETE FROM notes",
-        "WITH gone AS (DELETE FROM notes RETURNING id) SELECT * FROM gone",
-        f"VACUUM INTO '{tmp_path}/copy'",
-    ]:
-        with pytest.raises(StoreError):
-            sql(workspace, query)
-    for query in [
-        "MATCH (n) DETACH DELETE n",
-        "MATCH (n:Disease) SET n.name = 'x' RETURN n",
-        f"RETURN 1; COPY (MATCH (n:Disease) RETURN n.name) TO '{tmp_path}/copy.csv'",
-    ]:
-        with pytest.raises(StoreError):
-            cypher(workspace, query)
-    assert (texts(workspace), graph_facts(workspace)) == before
-    assert list(tmp_path.glob("copy*")) == []
-    assert sql(workspace, "SELECT count(*) FROM notes WHERE text LIKE '%;:x%';") == [(0,)]
-    assert cypher(workspace, "// a comment\nRETURN 'a; DELETE';") == [("a; DELETE",)]
+def test_an_open_embedded_graph_sees_what_another_process_swaps_in(new_workspace, notes, tmp_path):
+    reader = new_workspace()
+    run(reader, notes)
+    with reader.graph.ask("MATCH (v:Visit) RETURN v.id") as earlier:
+        run(new_workspace(home=reader.settings.home), dump(tmp_path / "more.jsonl", note("2", "头痛。")))
+        assert cypher(reader, "MATCH (v:Visit) RETURN count(v)") == [(2,)]
+        assert list(earlier.rows) == [[1]]
 
 
 def test_a_store_that_is_down_is_a_passing_fault_and_keeps_its_password(new_workspace):

@@ -1,32 +1,40 @@
 """The embedded graph: a Ladybug file, built anew in bulk and swapped in, so that readers never meet a writer."""
 
+import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from shutil import rmtree
-from typing import Any
+from typing import Any, NamedTuple
 
 import ladybug
 import pyarrow as pa
 
 from warehouse.errors import StoreError
+from warehouse.graph.ladybug_names import LITERALS_AND_COMMENTS, TableNames
+from warehouse.graph.ladybug_tables import read_table_names, write_tables
 from warehouse.graph.projection import Mark, Projection
-from warehouse.graph.schema import PROJECTION, EdgeKind, quoted
+from warehouse.graph.schema import PROJECTION, quoted
 from warehouse.graph.tables import bulk_tables
-from warehouse.queries import Answer
+from warehouse.queries import Answer, Parameters
+from warehouse.time_limit import TimeLimit
 
-_TYPES = {pa.int64(): "INT64", pa.float64(): "DOUBLE", pa.string(): "STRING", pa.date32(): "DATE"}
+# A read-only database still lets COPY TO and EXPORT write files, also after PROFILE, and INSTALL download.
+_ONE_QUERY = re.compile(r"\s*(?:(?:explain|profile)\s+)?(?:match|optional|with|unwind|return|call)\b[^;]*[;\s]*", re.I)
 
-_LITERALS_AND_COMMENTS = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|`[^`]*`|//[^\n]*|/\*.*?\*/""", re.S)
-# A read-only database still lets COPY TO and EXPORT write files, and INSTALL download.
-_ONE_QUERY = re.compile(r"\s*(?:match|optional|with|unwind|return|call|explain|profile)\b[^;]*[;\s]*", re.I)
+
+class _Snapshot(NamedTuple):
+    status: os.stat_result
+    database: ladybug.Database
+    names: TableNames
 
 
 class LadybugStore:
     def __init__(self, path: Path) -> None:
         self._path = path
+        self._snapshot: _Snapshot | None = None
 
     def __str__(self) -> str:
         return f"Ladybug at {self._path}"
@@ -47,67 +55,52 @@ class LadybugStore:
         pieces = defaultdict(list)
         for kind, piece in bulk_tables(projection):
             pieces[kind].append(piece)
-        with self._connect(workshop / "graph", read_only=False) as connection:
-            _write(connection, {kind: pa.concat_tables(own) for kind, own in pieces.items()})
+        with (
+            self._explained(),
+            ladybug.Database(workshop / "graph", auto_checkpoint=False) as database,
+            ladybug.Connection(database) as connection,
+        ):
+            write_tables(connection, {kind: pa.concat_tables(own) for kind, own in pieces.items()})
         (workshop / "graph").chmod(0o600)
+        self.close()
         (workshop / "graph").replace(self._path)
         rmtree(workshop)
 
     def clear(self) -> None:
+        self.close()
         self._path.unlink(missing_ok=True)
 
     @contextmanager
-    def ask(self, query: str) -> Iterator[Answer]:
-        if not _ONE_QUERY.fullmatch(_LITERALS_AND_COMMENTS.sub(" ", query)):
+    def ask(self, query: str, parameters: Parameters | None = None, seconds: float = 0) -> Iterator[Answer]:
+        if not _ONE_QUERY.fullmatch(re.sub(LITERALS_AND_COMMENTS, " ", query, flags=re.S)):
             raise StoreError("The graph is read-only here: give one query that starts with MATCH, WITH or the like.")
-        with self._connect(self._path, read_only=True) as connection:
-            result: Any = connection.execute(query)
-            yield Answer(result.get_column_names(), ([_plain(value) for value in row] for row in result))
-            result.close()
+        with TimeLimit(seconds) as limit, self._explained():
+            snapshot = self._open()
+            with ladybug.Connection(snapshot.database) as connection:
+                connection.set_query_timeout(limit.milliseconds_left())
+                result: Any = connection.execute(snapshot.names.translate(query), dict(parameters or {}))
+                with result:
+                    yield Answer(result.get_column_names(), ([_plain(value) for value in row] for row in result))
+
+    def close(self) -> None:
+        """The file itself closes when the last query on it has ended."""
+        self._snapshot = None
+
+    def _open(self) -> _Snapshot:
+        """Opening takes longer than most queries, so the file stays open until another is swapped in."""
+        status, snapshot = self._path.stat(), self._snapshot
+        if not (snapshot and os.path.samestat(snapshot.status, status)):
+            database = ladybug.Database(self._path, read_only=True)
+            with ladybug.Connection(database) as connection:
+                snapshot = self._snapshot = _Snapshot(status, database, read_table_names(connection))
+        return snapshot
 
     @contextmanager
-    def _connect(self, path: Path, read_only: bool) -> Iterator[ladybug.Connection]:
+    def _explained(self) -> Iterator[None]:
         try:
-            with (
-                ladybug.Database(path, read_only=read_only, auto_checkpoint=False) as database,
-                ladybug.Connection(database) as connection,
-            ):
-                yield connection
-        except RuntimeError as error:
+            yield
+        except (RuntimeError, FileNotFoundError) as error:
             raise StoreError(f"{self}: {error}") from None
-
-
-def _write(connection: ladybug.Connection, tables: dict[str | EdgeKind, pa.Table]) -> None:
-    """Even the empty ones, so that asking for an unused label finds nothing rather than fails."""
-
-    def declare(fields: list[pa.Field]) -> list[str]:
-        return [f"{quoted(field.name)} {_type_name(field.type)}" for field in fields]
-
-    def copy(name: str, rows: pa.Table, options: str = "") -> None:
-        # Ladybug takes an empty batch for the end of the table, and says nothing.
-        if batches := [batch for batch in rows.to_batches() if len(batch)]:
-            connection.execute(f"COPY {quoted(name)} FROM $rows {options}", {"rows": pa.Table.from_batches(batches)})
-
-    by_type = defaultdict(list)
-    for kind, rows in tables.items():
-        if isinstance(kind, str):
-            columns = ", ".join(declare(list(rows.schema)))
-            connection.execute(f"CREATE NODE TABLE {quoted(kind)} ({columns}, PRIMARY KEY ({rows.column_names[0]}))")
-            copy(kind, rows)
-        else:
-            by_type[kind[1]].append((kind[0], kind[2], rows))
-    for edge, kinds in by_type.items():
-        parts = [f"FROM {quoted(head)} TO {quoted(tail)}" for head, tail, _ in kinds] + declare(
-            list(kinds[0][2].schema)[2:]
-        )
-        connection.execute(f"CREATE REL TABLE {quoted(edge)} ({', '.join(parts)})")
-        for head, tail, rows in kinds:
-            copy(edge, rows, f"(from={head!r}, to={tail!r})")
-    connection.execute("CHECKPOINT")
-
-
-def _type_name(kind: pa.DataType) -> str:
-    return f"{_TYPES[kind.value_type]}[]" if pa.types.is_list(kind) else _TYPES[kind]
 
 
 def _plain(value: Any) -> Any:

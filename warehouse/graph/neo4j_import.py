@@ -16,7 +16,7 @@ from warehouse.graph.tables import bulk_tables
 
 ARGUMENTS = "import.args"
 _SEPARATOR = "\x1f"  # names are cleaned text, which holds no control character
-_TYPES = {pa.int64(): "long", pa.float64(): "double", pa.string(): "string", pa.date32(): "date"}
+_TYPES = {pa.int64(): "long", pa.float64(): "double", pa.string(): "string", pa.date32(): "date", pa.bool_(): "boolean"}
 
 
 def write_import(warehouse: Warehouse, folder: Path, report: Callable[[float], None] = lambda _: None) -> None:
@@ -32,19 +32,19 @@ def write_import(warehouse: Warehouse, folder: Path, report: Callable[[float], N
             if kind not in writers:
                 name = f"{len(writers):03}.csv"
                 writers[kind] = files.enter_context(csv.CSVWriter(folder / name, rows.schema))
-                arguments.append(
-                    f"--nodes={kind}={name}" if isinstance(kind, str) else f"--relationships={kind[1]}={name}"
-                )
+                arguments.append(f"--{'nodes' if isinstance(kind, str) else 'relationships'}={name}")
             writers[kind].write(rows)
     (folder / ARGUMENTS).write_text("\n".join(arguments) + "\n", encoding="utf-8")
 
 
 def _for_import(kind: str | EdgeKind, piece: pa.Table) -> pa.Table:
-    """The importer reads each column's role and type from its name."""
+    """The importer reads each column's role and type from its name. A label may hold anything, so it goes in a cell."""
     if isinstance(kind, str):
-        columns = {f":ID({kind})": piece.column(0)}
+        columns = {f":ID({kind.encode().hex()})": piece.column(0), ":LABEL": pa.repeat(kind, len(piece))}
     else:
-        columns = {f":START_ID({kind[0]})": piece.column(0), f":END_ID({kind[2]})": piece.column(1)}
+        head, tail = kind[0].encode().hex(), kind[2].encode().hex()
+        columns = {f":START_ID({head})": piece.column(0), f":END_ID({tail})": piece.column(1)}
+        columns[":TYPE"] = pa.repeat(kind[1], len(piece))
         piece = piece.select(range(2, piece.num_columns))
     for name, column in zip(piece.column_names, piece.columns, strict=True):
         if pa.types.is_list(column.type):

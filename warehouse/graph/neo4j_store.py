@@ -12,8 +12,9 @@ from neo4j.graph import Entity, Path
 
 from warehouse.errors import StoreError, StoreUnavailableError
 from warehouse.graph.projection import Edge, Mark, Patch, Projection
-from warehouse.graph.schema import HAD_VISIT, PATIENT, PROJECTION, VISIT, key_of, quoted
-from warehouse.queries import Answer
+from warehouse.graph.schema import CODE, HAD_VISIT, PATIENT, PROJECTION, VISIT, key_of, quoted
+from warehouse.queries import Answer, Parameters
+from warehouse.time_limit import TimeLimit
 
 _CLEAR_VISITS = f"""
     MATCH (visit:{VISIT}) WHERE visit.id IN $ids
@@ -21,7 +22,14 @@ _CLEAR_VISITS = f"""
     DETACH DELETE visit
     RETURN neighbours
 """
-_DROP_IF_BARE = "UNWIND $ids AS id MATCH (n) WHERE elementId(n) = id AND NOT EXISTS { (n)--() } DELETE n"
+# A code's own edges, which lead to the codes above it, do not keep it.
+_DROP_IF_BARE = f"""
+    UNWIND $ids AS id MATCH (n) WHERE elementId(n) = id
+        AND NOT EXISTS {{ (n)<--() }} AND (n:{CODE} OR NOT EXISTS {{ (n)-->() }})
+    WITH n, [(n)-->(above) | elementId(above)] AS loosened
+    DETACH DELETE n
+    RETURN loosened
+"""
 # Ends are found by element id, so one query serves every pair of labels: planning each costs more than running it.
 _FIND_ENDS = (
     "UNWIND $rows AS row MATCH (head) WHERE elementId(head) = row[0] MATCH (tail) WHERE elementId(tail) = row[1]"
@@ -92,7 +100,7 @@ class Neo4jStore:
         with self._session() as session:
             # Revision 0 first: were this cut short, the next update would write everything again.
             marked = session.run(f"MATCH (p:{PROJECTION}) SET p.revision = 0 RETURN p.labels").single()
-            labels = [*map(quoted, (VISIT, PATIENT, *(marked[0] or ()), PROJECTION))] if marked else []
+            labels = [*map(quoted, (VISIT, PATIENT, CODE, *(marked[0] or ()), PROJECTION))] if marked else []
             # Edges first: a hub's would not fit in one transaction.
             for label in labels:
                 session.run(f"MATCH (:{label})-[e]->() CALL (e) {{ DELETE e }} IN TRANSACTIONS").consume()
@@ -100,9 +108,13 @@ class Neo4jStore:
                 session.run(f"MATCH (n:{label}) CALL (n) {{ DETACH DELETE n }} IN TRANSACTIONS").consume()
 
     @contextmanager
-    def ask(self, query: str) -> Iterator[Answer]:
-        with self._session(neo4j.READ_ACCESS) as session, session.begin_transaction() as transaction:
-            result = transaction.run(query)
+    def ask(self, query: str, parameters: Parameters | None = None, seconds: float = 0) -> Iterator[Answer]:
+        with (
+            TimeLimit(seconds) as limit,
+            self._session(neo4j.READ_ACCESS) as session,
+            session.begin_transaction(timeout=limit.milliseconds_left() / 1000 or None) as transaction,
+        ):
+            result = transaction.run(query, dict(parameters or {}))
             yield Answer(result.keys(), ([_plain(value) for value in record] for record in result))
             transaction.rollback()
 
@@ -123,11 +135,8 @@ def _apply(transaction: neo4j.ManagedTransaction, patch: Patch) -> None:
     loosened = _clear(transaction, patch)
     element: dict[str, dict[Any, str]] = {}
     for label, nodes in patch.nodes.items():
-        if label in (PATIENT, VISIT):
-            merge, rows = f"MERGE (n:{label} {{id: row.id}}) SET n = row", list(nodes.values())
-        else:
-            merge, rows = f"MERGE (n:{quoted(label)} {{name: row}})", list(nodes)
-        merged = transaction.run(f"UNWIND $rows AS row {merge} RETURN collect(elementId(n))", rows=rows)
+        merge = f"MERGE (n:{quoted(label)} {{{key_of(label)}: row.{key_of(label)}}}) SET n += row"
+        merged = transaction.run(f"UNWIND $rows AS row {merge} RETURN collect(elementId(n))", rows=[*nodes.values()])
         element[label] = dict(zip(nodes, merged.single(strict=True)[0], strict=True))
 
     edges: dict[tuple[str, str], list[Edge]] = defaultdict(list)
@@ -139,8 +148,8 @@ def _apply(transaction: neo4j.ManagedTransaction, patch: Patch) -> None:
         transaction.run(
             f"{_FIND_ENDS} {verb} (head)-[e:{quoted(edge)}]->(tail) SET e = row[2]", rows=own_edges
         ).consume()
-    if loosened:
-        transaction.run(_DROP_IF_BARE, ids=list(loosened)).consume()
+    while loosened:
+        loosened = set().union(*transaction.run(_DROP_IF_BARE, ids=list(loosened)).value())
 
 
 def _clear(transaction: neo4j.ManagedTransaction, patch: Patch) -> set[str]:

@@ -7,8 +7,10 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from warehouse.graph.schema import HAD_VISIT, PATIENT, VISIT, EdgeKind, key_of, stored_schema
-from warehouse.graph.visits import Properties, describe_patients, describe_visits, find_visit_edges
+from warehouse.graph.facts import VisitFacts
+from warehouse.graph.hierarchy import code_key, describe_codes
+from warehouse.graph.schema import CODE, HAD_VISIT, HAS_CODE, PATIENT, UNDER, VISIT, EdgeKind, key_of, stored_schema
+from warehouse.graph.visits import Properties, describe_patients, describe_visits
 from warehouse.sessions import Session
 from warehouse.tables import concept_names, triple_counts, visit_changes
 
@@ -25,7 +27,7 @@ class Mark(NamedTuple):
 
 @dataclass
 class Patch:
-    """Absolute values, so applying one twice does no harm. A patient or concept left without edges goes."""
+    """Absolute values, so applying one twice does no harm. A node left without edges goes, as does an unused code."""
 
     cleared_visits: Sequence[int] = ()  # these go first, with their edges
     cleared_triples: list[tuple[EdgeKind, str, str]] = field(default_factory=list)
@@ -59,11 +61,22 @@ class Projection:
         heads, tails = concept_names.alias(), concept_names.alias()
         triples = (
             sa.select(heads.c.type, triple_counts.c.type, tails.c.type, heads.c.name, tails.c.name)
+            .add_columns(heads.c.code, tails.c.code)
             .add_columns(triple_counts.c.patients, triple_counts.c.mentions)
             .where(heads.c.id == triple_counts.c.head_id, tails.c.id == triple_counts.c.tail_id)
             .where(triple_counts.c.revision > since)
         )
         yield from map(_triple_patch, self._stream(triples, TRIPLES_PER_PATCH))
+
+    def whole(self) -> Iterator[Patch]:
+        """The whole graph, without the nodes and the edges between codes that recur from patch to patch."""
+        seen: dict[str, set[Any]] = defaultdict(set)
+        for patch in self.patches(since=0):
+            patch.edges[CODE, UNDER, CODE] = [e for e in patch.edges[CODE, UNDER, CODE] if e[0] not in seen[CODE]]
+            for label in patch.nodes.keys() - {VISIT}:
+                patch.nodes[label] = {key: node for key, node in patch.nodes[label].items() if key not in seen[label]}
+                seen[label].update(patch.nodes[label])
+            yield patch
 
     def _stream(self, query: sa.Select, size: int) -> Iterator[Sequence[sa.Row]]:
         return self._session.execute(query, execution_options={"yield_per": size}).partitions(size)
@@ -77,18 +90,30 @@ class Projection:
             patch.add_node(VISIT, visit)
             if patient_id := patient_of[visit["id"]]:
                 patch.edges[PATIENT, HAD_VISIT, VISIT].append((patient_id, visit["id"], {}))
-        for (visit_id, edge, label, name), properties in find_visit_edges(self._session, patient_of, self.schema):
-            patch.nodes[label][name] = {"name": name}
-            patch.edges[VISIT, edge, label].append((visit_id, name, properties))
+        facts = VisitFacts(self._session, patient_of)
+        for visit_id, edge, name, properties in facts.to_concepts():
+            patch.nodes[name.type][name.concept] = {"name": name.concept, "code": name.concept_code}
+            patch.edges[VISIT, edge, name.type].append((visit_id, name.concept, properties))
+        self._add_codes(patch, facts)
         return patch
+
+    def _add_codes(self, patch: Patch, facts: VisitFacts) -> None:
+        used = set()
+        for visit_id, entity_type, code, properties in facts.to_codes():
+            used.add((entity_type, code))
+            patch.edges[VISIT, HAS_CODE, CODE].append((visit_id, code_key(entity_type, code), properties))
+        for node, parents in describe_codes(self._session, used):
+            patch.add_node(CODE, node)
+            for parent in parents:
+                patch.edges[CODE, UNDER, CODE].append((node["key"], parent, {}))
 
 
 def _triple_patch(triples: Sequence[sa.Row]) -> Patch:
     patch = Patch()
-    for head_label, relation, tail_label, head, tail, patients, mentions in triples:
+    for head_label, relation, tail_label, head, tail, head_code, tail_code, patients, mentions in triples:
         if mentions:
-            patch.add_node(head_label, {"name": head})
-            patch.add_node(tail_label, {"name": tail})
+            patch.add_node(head_label, {"name": head, "code": head_code})
+            patch.add_node(tail_label, {"name": tail, "code": tail_code})
             patch.edges[head_label, relation, tail_label].append(
                 (head, tail, {"patients": patients, "mentions": mentions})
             )

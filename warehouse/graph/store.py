@@ -6,7 +6,7 @@ from typing import Protocol
 
 from warehouse.database import Warehouse
 from warehouse.graph.projection import Mark, Projection, current_mark
-from warehouse.queries import Answer
+from warehouse.queries import Answer, Parameters
 
 
 class GraphStore(Protocol):
@@ -17,8 +17,10 @@ class GraphStore(Protocol):
 
     def clear(self) -> None: ...
 
-    def ask(self, query: str) -> AbstractContextManager[Answer]:
-        """Read-only. The rows stream while the block lasts."""
+    def ask(
+        self, query: str, parameters: Parameters | None = None, seconds: float = 0
+    ) -> AbstractContextManager[Answer]:
+        """Read-only, and stopped after that many seconds unless they are 0. The rows stream while the block lasts."""
 
 
 def is_current(graph: GraphStore, warehouse: Warehouse) -> bool:

@@ -1,0 +1,1 @@
+"""Reviewers' verdicts: a log that is replayed over whatever the model finds in the same text."""

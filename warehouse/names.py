@@ -1,0 +1,118 @@
+"""Leads from each spelling to its concept, and moves its mentions when the synonyms change."""
+
+import hashlib
+import json
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import sqlalchemy as sa
+
+from warehouse.changes import account_for
+from warehouse.sessions import Session
+from warehouse.tables import concept_names, entities, relations
+
+# From a type and a spelling to the concept's name, which must lead to itself.
+Preferred = Callable[[str, str], str]
+_NOTES_AT_ONCE = 5000
+
+
+class Name(NamedTuple):
+    type: str
+    name: str
+    sites: str = ""  # as `write_sites` gives them
+
+    @property
+    def key(self) -> str:
+        """A name with many sites would be too long for an index."""
+        return hashlib.sha256("\0".join(self).encode()).hexdigest()[:24]
+
+
+class Ids(NamedTuple):
+    name: int
+    concept: int
+
+
+def write_sites(sites: Iterable[tuple[str, str]]) -> str:
+    """Of types and spellings."""
+    return json.dumps(sorted(set(sites)), ensure_ascii=False)
+
+
+def read_sites(sites: str) -> list[tuple[str, str]]:
+    return [(kind, name) for kind, name in json.loads(sites or "[]")]
+
+
+def enter_names(session: Session, mentions: pa.Table, preferred: Preferred) -> tuple[np.ndarray, np.ndarray]:
+    """Each mention's name id and concept id."""
+    spelt = list(zip(*(mentions[column].to_pylist() for column in Name._fields), strict=True))
+    ids: dict = _enter(session, [Name(*name) for name in dict.fromkeys(spelt)], preferred)
+    name_ids, concept_ids = np.array([ids[name] for name in spelt], dtype=np.int64).reshape(-1, 2).T.copy()
+    return name_ids, concept_ids
+
+
+def _enter(session: Session, names: Sequence[Name], preferred: Preferred) -> dict[Name, Ids]:
+    ids = _look_up(session, names)
+    concept_of = {name: Name(name.type, preferred(name.type, name.name)) for name in names if name not in ids}
+    ids |= _look_up(session, set(concept_of.values()) - concept_of.keys() - ids.keys())
+    concept_of |= {concept: concept for concept in concept_of.values() if concept not in ids}
+    if concept_of:
+        new = dict(zip(concept_of, session.take_ids("concept", len(concept_of)), strict=True))
+        ids |= {name: Ids(new[name], new.get(own) or ids[own].name) for name, own in concept_of.items()}
+        rows = [
+            {"id": new[name], "key": name.key, **name._asdict(), "concept_id": ids[name].concept, "coded": False}
+            for name in new
+        ]
+        session.copy(concept_names, pa.Table.from_pylist(rows))
+    return ids
+
+
+def _look_up(session: Session, names: Collection[Name]) -> dict[Name, Ids]:
+    keys = {name.key: name for name in names}
+    known = sa.select(*concept_names.c["key", "id", "concept_id"]).where(session.among(concept_names.c.key, keys))
+    return {keys[key]: Ids(*ids) for key, *ids in session.execute(known)}
+
+
+def find_misled(session: Session, preferred: Preferred) -> dict[int, Name]:
+    """The names that lead to another concept than they should, with the right one."""
+    concepts = concept_names.alias()
+    names = sa.select(concept_names.c.id, concept_names.c.type, concept_names.c.name, concepts.c.name)
+    return {
+        name_id: Name(kind, right)
+        for name_id, kind, name, present in session.execute(
+            names.outerjoin(concepts, concepts.c.id == concept_names.c.concept_id)
+        )
+        if (right := preferred(kind, name)) != present
+    }
+
+
+def regroup(session: Session, preferred: Preferred) -> int:
+    """Moves mentions and counts to where these synonyms would have put them. Returns how many names moved."""
+    if not (misled := find_misled(session, preferred)):
+        return 0
+    ids = _enter(session, sorted(set(misled.values())), preferred)
+    moves = [{"own": name_id, "concept_id": ids[concept].name} for name_id, concept in misled.items()]
+    session.execute(sa.update(concept_names).where(concept_names.c.id == sa.bindparam("own")), moves)
+    for note_ids in notes_using(session, session.among(entities.c.name_id, misled)):
+        account_for(session, note_ids, -1)
+        _follow_names(session, note_ids, misled)
+        account_for(session, note_ids, 1)
+    return len(misled)
+
+
+def _follow_names(session: Session, note_ids: Sequence[int], name_ids: Collection[int]) -> None:
+    moved = session.among(entities.c.note_id, note_ids) & session.among(entities.c.name_id, name_ids)
+    concept = sa.select(concept_names.c.concept_id).where(concept_names.c.id == entities.c.name_id)
+    session.execute(sa.update(entities).where(moved).values(concept_id=concept.scalar_subquery()))
+    for end in ("head", "tail"):
+        stored = relations.c[f"{end}_concept_id"]
+        right = sa.select(entities.c.concept_id).where(entities.c.id == relations.c[f"{end}_id"]).scalar_subquery()
+        outdated = session.among(relations.c.note_id, note_ids) & (stored != right)
+        session.execute(sa.update(relations).where(outdated).values({stored: right}))
+
+
+def notes_using(session: Session, *mentions: sa.ColumnElement[bool]) -> Iterator[list[int]]:
+    """In groups, the ids of the notes with an entity of any of these kinds."""
+    found = (session.connection.scalars(sa.select(entities.c.note_id).where(own).distinct()) for own in mentions)
+    note_ids = sorted(set().union(*found))
+    return (note_ids[first : first + _NOTES_AT_ONCE] for first in range(0, len(note_ids), _NOTES_AT_ONCE))
