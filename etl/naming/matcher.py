@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from etl.naming.drug_index import DrugIndex
 from etl.naming.folding import fold
 from etl.naming.glossary import Glossary, one_of
+from etl.naming.hierarchy import is_morphology
 from etl.naming.sites import at_sites
 from etl.naming.synonyms import Synonyms
 from etl.naming.tables import SEVERAL_TERMS, Term
@@ -81,8 +82,16 @@ class Matcher:
 
     def _by_rule(self, name: str) -> Match | None:
         """None where the rules have no opinion, and NO_MATCH where theirs is that no code is safe."""
-        if terms := agreed(name, self._known.get(name, [])) or self._glossary.by_text.get(name):
+        if terms := agreed(name, self._known.get(name, [])):
             return _match(terms, EXACT)
+        if not (terms := self._glossary.by_text.get(name, [])):
+            return self._reworded(name)
+        # A morphology code says nothing of the site, so a disease's own code comes before it.
+        if all(is_morphology(term.code) for term in terms) and (better := self._reworded(name)) and better.code:
+            return better
+        return _match(terms, EXACT)
+
+    def _reworded(self, name: str) -> Match | None:
         if not 0 < len(name) <= _LONGEST_NAME or _SITELESS.fullmatch(name):
             return NO_MATCH
         if self._glossary.type == "Drug":

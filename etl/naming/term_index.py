@@ -17,12 +17,14 @@ class TermIndex:
         self._wording = wording
         worded: dict[str, list[Term]] = defaultdict(list)
         renamed: dict[str, list[Term]] = defaultdict(list)
-        for text, terms in glossary.by_text.items():
+        for text, listed in glossary.by_text.items():
+            terms = [term for term in listed if not hierarchy.is_morphology(term.code)]
             worded[wording.key(text)] += terms
             for other in wording.other_names(text):
                 renamed[wording.key(other)] += terms
         usual = {key: terms for key, code in wording.usual_codes.items() if (terms := glossary.rubric(code))}
-        self._terms = {**renamed, **usual, **worded}  # A term's own words come before what else it may be called.
+        # A term's own words come before what else it may be called.
+        self._terms = {key: terms for found in (renamed, usual, worded) for key, terms in found.items() if terms}
         self._pairs: dict[str, list[Pair]] = defaultdict(list)
         for name, term in pairs:
             self._pairs[wording.sideless(wording.preferred_key(name))].append((name, term))

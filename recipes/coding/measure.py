@@ -8,14 +8,23 @@ import argparse
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
+from typing import NamedTuple
 
 from etl.naming.folding import fold
-from etl.naming.matcher import Match, Matcher
+from etl.naming.glossary import Glossary
+from etl.naming.hierarchy import category
+from etl.naming.matcher import Matcher
 from etl.naming.tables import Term, read_code_table, read_pairs
 
 Case = tuple[str, list[str]]  # a name and its right terms
 
 _FOLDS = 5
+
+
+class Verdict(NamedTuple):
+    is_coded: bool
+    has_right_term: bool
+    has_right_category: bool  # C16 or 43
 
 
 def main(data: Path, is_held_out: bool) -> None:
@@ -42,16 +51,23 @@ def split(cases: Sequence[Case], part: int) -> tuple[list[Case], list[Case]]:
     return [case for at, case in enumerate(cases) if at % _FOLDS != part], list(cases[part::_FOLDS])
 
 
-def judge(terms: Sequence[Term], known: Sequence[Case], asked: Sequence[Case]) -> Iterator[tuple[Match, bool]]:
+def judge(terms: Sequence[Term], known: Sequence[Case], asked: Sequence[Case]) -> Iterator[Verdict]:
     matcher = Matcher(terms, [(name, term) for name, right in known for term in right])
-    for (_, right), match in zip(asked, matcher.match([name for name, _ in asked]), strict=True):
-        yield match, match.term is not None and fold(match.term) in map(fold, right)
+    listed = Glossary(terms).by_text
+    for (_, right), (code, term, _) in zip(asked, matcher.match([name for name, _ in asked]), strict=True):
+        categories = {category(own.code) for text in right for own in listed.get(fold(text), ())}
+        if code and term:
+            yield Verdict(True, fold(term) in map(fold, right), category(code) in categories)
+        else:
+            yield Verdict(False, False, False)
 
 
-def report(title: str, verdicts: Sequence[tuple[Match, bool]]) -> None:
-    coded = [is_right for match, is_right in verdicts if match.code]
-    coverage, precision = len(coded) / len(verdicts), sum(coded) / max(len(coded), 1)
-    print(f"{title}: {len(coded)} of {len(verdicts)} coded ({coverage:.1%}), {sum(coded)} right ({precision:.1%})")
+def report(title: str, verdicts: Sequence[Verdict]) -> None:
+    coded, right, near = map(sum, zip(*verdicts, strict=True))
+    print(
+        f"{title}: {coded} of {len(verdicts)} coded ({coded / len(verdicts):.1%}); of those, "
+        f"{right / max(coded, 1):.1%} have a right term and {near / max(coded, 1):.1%} a right category"
+    )
 
 
 if __name__ == "__main__":
