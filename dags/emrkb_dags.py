@@ -16,6 +16,7 @@ from airflow.sdk import (
 )
 from airflow.sdk.exceptions import AirflowFailException, AirflowNotFoundException
 
+from etl.memory import collect_seldom
 from etl.settings import Settings
 from etl.workspace import Workspace
 
@@ -30,6 +31,7 @@ PRIORITY = {"nightly": 100, "backfill": 10, "reprocess": 1}
 def call(function: str, *arguments: Any) -> Any:
     from etl import scheduled  # too heavy for the top of a file that Airflow parses all day
 
+    collect_seldom()
     settings = Settings.load(**{name: connection_url(name) for name in CONNECTIONS if not getattr(SETTINGS, name)})
     require_the_runs_stores(settings)
     try:

@@ -9,6 +9,7 @@ import typer
 from emrkb.commands import corpus, extract, models, query, reviews, run, upkeep, vocabulary
 from emrkb.commands.options import ManyValuedCommand
 from emrkb.terminal import complain
+from etl.memory import collect_seldom
 
 app = typer.Typer(
     help="Build a research knowledge base from Chinese medical records.",
@@ -52,6 +53,7 @@ def _options(
 
 
 def main() -> None:
+    collect_seldom()
     try:
         app()
     except Exception as error:

@@ -1,4 +1,4 @@
-"""Codes concepts rather than spellings, so that all spellings of one get the same code."""
+"""Codes a spelling by its concept, so that two spellings of a coded concept never get different codes."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -20,15 +20,23 @@ class Coder:
         return self.code([Name(self._type, name) for name in self._spelt(texts)])
 
     def code(self, names: Sequence[Name]) -> list[Match]:
-        def question(name: Name) -> tuple[str, tuple[str, ...]]:
-            concept, sites = self._preferred(self._type, name.name), read_sites(name.sites)
-            return self._listed_as.get(concept, concept), tuple(sorted({self._preferred(*site) for site in sites}))
+        """Where the concept's name finds nothing, as a hospital's own word may not, the spelling itself is tried."""
+        concepts = [self._preferred(self._type, name.name) for name in names]
+        sites = [tuple(sorted({self._preferred(*site) for site in read_sites(name.sites)})) for name in names]
+        matches = self._match([self._listed_as.get(concept, concept) for concept in concepts], sites)
+        left = [at for at, name in enumerate(names) if not matches[at].code and name.name != concepts[at]]
+        for at, match in zip(
+            left, self._match([names[at].name for at in left], [sites[at] for at in left]), strict=True
+        ):
+            matches[at] = match
+        return matches
 
-        questions = [*map(question, names)]
+    def _match(self, names: Sequence[str], sites: Sequence[tuple[str, ...]]) -> list[Match]:
+        questions = list(zip(names, sites, strict=True))
         distinct = list(dict.fromkeys(questions))
-        matches = self.matcher.match_at_sites([name for name, _ in distinct], [sites for _, sites in distinct])
+        matches = self.matcher.match_at_sites([name for name, _ in distinct], [own for _, own in distinct])
         answers = dict(zip(distinct, matches, strict=True))
-        return [answers[own] for own in questions]
+        return [answers[question] for question in questions]
 
     def _listings(self, names_and_terms: Sequence[tuple[str, str]]) -> dict[str, str]:
         """A list may know a concept only by another of its spellings. That one stands in, unless several disagree."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import sqlalchemy as sa
 
 from warehouse.changes import account_for
@@ -16,6 +17,7 @@ from warehouse.tables import concept_names, entities, relations
 # From a type and a spelling to the concept's name, which must lead to itself.
 Preferred = Callable[[str, str], str]
 _NOTES_AT_ONCE = 5000
+_BETWEEN = "\0"  # names are cleaned text, which holds no control character
 
 
 class Name(NamedTuple):
@@ -26,7 +28,7 @@ class Name(NamedTuple):
     @property
     def key(self) -> str:
         """A name with many sites would be too long for an index."""
-        return hashlib.sha256("\0".join(self).encode()).hexdigest()[:24]
+        return hashlib.sha256(_BETWEEN.join(self).encode()).hexdigest()[:24]
 
 
 class Ids(NamedTuple):
@@ -45,10 +47,12 @@ def read_sites(sites: str) -> list[tuple[str, str]]:
 
 def enter_names(session: Session, mentions: pa.Table, preferred: Preferred) -> tuple[np.ndarray, np.ndarray]:
     """Each mention's name id and concept id."""
-    spelt = list(zip(*(mentions[column].to_pylist() for column in Name._fields), strict=True))
-    ids: dict = _enter(session, [Name(*name) for name in dict.fromkeys(spelt)], preferred)
-    name_ids, concept_ids = np.array([ids[name] for name in spelt], dtype=np.int64).reshape(-1, 2).T.copy()
-    return name_ids, concept_ids
+    joined = pc.binary_join_element_wise(*(mentions[column] for column in Name._fields), _BETWEEN)
+    encoded = joined.combine_chunks().dictionary_encode()
+    names = [Name(*name.split(_BETWEEN)) for name in encoded.dictionary.to_pylist()]
+    ids = _enter(session, names, preferred)
+    distinct, rows = np.array([ids[name] for name in names], dtype=np.int64).reshape(-1, 2), encoded.indices.to_numpy()
+    return distinct[rows, 0], distinct[rows, 1]
 
 
 def _enter(session: Session, names: Sequence[Name], preferred: Preferred) -> dict[Name, Ids]:

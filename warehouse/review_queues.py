@@ -12,7 +12,7 @@ from warehouse.reviews import Kind
 from warehouse.sessions import Session
 from warehouse.tables import entities, relations, reviews
 
-_IDS_PER_DRAW, _DRAWS = 2000, 10
+_MOST_IDS_DRAWN = 20_000
 
 
 class Precision(NamedTuple):
@@ -41,11 +41,13 @@ def random_sample(
     )
     first, last = (session.connection.scalar(sa.select(end(key))) or 0 for end in (sa.func.min, sa.func.max))
     # Drawing ids and keeping those that exist is fair however they are spread, and reads no whole table.
-    ids = random.sample(range(first, last + 1), min(last + 1 - first, _IDS_PER_DRAW * _DRAWS))
+    ids = random.sample(range(first, last + 1), min(last + 1 - first, _MOST_IDS_DRAWN))
     rows: list[sa.Row] = []
-    for start in range(0, len(ids), _IDS_PER_DRAW):
-        if len(rows) < count:
-            rows += session.execute(query.where(session.among(key, ids[start : start + _IDS_PER_DRAW])))
+    tried = 0
+    while len(rows) < count and tried < len(ids):
+        drawn = ids[tried : 2 * (tried + count)]
+        rows += session.execute(query.where(session.among(key, drawn)))
+        tried += len(drawn)
     if len(rows) < count and len(ids) <= last - first:  # a rare type
         rows = list(session.execute(query.order_by(sa.func.random()).limit(count)))
     return [row._asdict() for row in random.sample(rows, min(count, len(rows)))]

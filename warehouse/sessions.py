@@ -88,7 +88,7 @@ class SqliteSession(Session):
         self.connection.exec_driver_sql("BEGIN")
 
     def copy(self, table: sa.Table, rows: pa.Table) -> None:
-        columns = [_times_as_text(column).to_pylist() for column in rows.columns]
+        columns = [_as_sqlite_has_it(column).to_pylist() for column in rows.columns]
         names, places = ", ".join(rows.column_names), ", ".join("?" * len(columns))
         statement = f"INSERT INTO {table.name} ({names}) VALUES ({places})"
         self.connection.connection.cursor().executemany(statement, list(zip(*columns, strict=True)))
@@ -100,8 +100,10 @@ class SqliteSession(Session):
         return sqlite.insert(table)
 
 
-def _times_as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
-    """SQLite keeps times as text: 2026-03-04 07:30:00."""
+def _as_sqlite_has_it(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Times are text (2026-03-04 07:30:00), and truths are numbers, which the driver binds more quickly."""
+    if pa.types.is_boolean(column.type):
+        return column.cast(pa.int8())
     if pa.types.is_timestamp(column.type):
         column = column.cast(pa.timestamp("s"))
     return column.cast(pa.string()) if pa.types.is_temporal(column.type) else column

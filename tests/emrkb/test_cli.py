@@ -71,12 +71,12 @@ def test_codes_and_synonyms(emrkb, tmp_path):
 
     emrkb("run", dump(tmp_path / "notes.jsonl", note("1", "诊为胃癌。")))
     assert "moved" in emrkb("synonyms", "load", write(tmp_path / "own.txt", "[Disease]\n胃部癌症 = 胃癌")).out
-    diseases = "cypher", "MATCH (d:Disease) RETURN d.name AS name, d.code AS code", "--format", "jsonl"
-    assert json_lines(emrkb(*diseases)) == [{"name": "胃部癌症", "code": "C16.900"}]
+    diseases = "cypher", "MATCH ()-[h:HAS_DISEASE]->(d) RETURN d.name AS name, h.codes AS codes", "--format", "jsonl"
+    assert json_lines(emrkb(*diseases)) == [{"name": "胃部癌症", "codes": ["C16.900"]}]
     assert all(title in emrkb("status").out for title in ("icd.csv + pairs.tsv", "shipped + own.txt"))
     emrkb("synonyms", "remove")
     emrkb("codes", "remove", "--type", "Disease")
-    assert json_lines(emrkb(*diseases)) == [{"name": "胃癌", "code": None}]
+    assert json_lines(emrkb(*diseases)) == [{"name": "胃癌", "codes": None}]
 
 
 def test_verdicts_give_training_data_and_a_precision(emrkb, tmp_path, new_workspace):

@@ -50,8 +50,7 @@ def test_the_obvious_query_is_the_true_one(workspace, tmp_path):
     assert patients("DENIES") == ["denies"]
     assert patients("DENIES", "糖尿病") == []
     assert patients("FAMILY_HISTORY_OF") == ["son"]
-    assert patients("SUSPECTS") == patients("DENIES", "结核") == ["suspected"]
-    assert patients("DENIES", "高血压病") == []
+    assert patients("SUSPECTS") == patients("DENIES", "结核病") == ["suspected"]
     assert cypher(workspace, "MATCH (:Disease)-[t:TREATED_WITH]->(:Drug) RETURN t.patients, t.mentions") == [(1, 2)]
 
     ((patient, visit, edge),) = cypher(

@@ -59,8 +59,7 @@ def test_the_queues_offer_only_what_has_no_verdict(loaded):
 
 
 def test_a_sample_of_a_rare_type_is_still_full(loaded, monkeypatch):
-    monkeypatch.setattr("warehouse.review_queues._IDS_PER_DRAW", 1)
-    monkeypatch.setattr("warehouse.review_queues._DRAWS", 2)
+    monkeypatch.setattr("warehouse.review_queues._MOST_IDS_DRAWN", 2)
     with loaded.warehouse.reading() as session:
         assert sorted(row["id"] for row in random_sample(session, "entity", 5, "Disease")) == [1, 3, 6]
 

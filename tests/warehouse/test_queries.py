@@ -2,6 +2,7 @@
 
 import secrets
 import time
+from contextlib import closing
 from datetime import date
 
 import pytest
@@ -176,3 +177,17 @@ def test_a_role_that_could_read_more_is_refused(owner, tmp_path):
     assert sql(owner, "SELECT rolname FROM pg_roles WHERE rolname = 'refused'") == []
     with pytest.raises(StoreError, match="SQLite has no roles"):
         admit_researcher(Warehouse(tmp_path / "emrkb.sqlite"), "anyone", with_text=False)
+
+
+def test_an_owner_who_may_not_create_roles_can_admit_one_that_exists(postgres_url):
+    server, suffix = sa.make_url(postgres_url).set("postgresql+psycopg2"), secrets.token_hex(4)
+    keeper, reader = f"keeper_{suffix}", f"reader_{suffix}"
+    with sa.create_engine(server, poolclass=sa.NullPool).begin() as administrator:
+        administrator.exec_driver_sql(f"CREATE ROLE {keeper} LOGIN PASSWORD '{suffix}'; CREATE ROLE {reader}")
+        administrator.exec_driver_sql(f"ALTER DATABASE {server.database} OWNER TO {keeper}")
+    with closing(Warehouse(server.set(username=keeper, password=suffix).render_as_string(False))) as warehouse:
+        with pytest.raises(StoreError, match="createuser"):
+            admit_researcher(warehouse, "newcomer", with_text=False)
+        assert admit_researcher(warehouse, reader, with_text=False) is None
+        with ask_sql(warehouse, "SELECT has_table_privilege(:role, 'concepts', 'SELECT')", {"role": reader}) as answer:
+            assert list(answer.rows) == [(True,)]
