@@ -15,7 +15,9 @@ from extraction.text.wordlists import SECTION_SPELLINGS
 
 ASSERTIONS = ("present", "absent", "possible", "hypothetical", "family")
 BUILT_IN = Path(__file__).with_name("schemas")
-_RESERVED = {"Patient", "Visit", "Projection", "HAD_VISIT", "DENIES", "SUSPECTS", "PLANS", "FAMILY_HISTORY_OF"}
+_RESERVED = set(
+    "Patient Visit Code Projection HAD_VISIT HAS_CODE UNDER DENIES SUSPECTS PLANS FAMILY_HISTORY_OF".split()
+)
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,19 @@ import re
 
 import pytest
 
+from etl.settings import Settings
+from etl.workspace import Workspace
 from tests.stores import ROOT, SAMPLES, cypher, run, sql
 
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
 
 
-def blocks(language):
-    return [block for page in PAGES for block in re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.S)]
+TCM = ROOT / "docs/tcm.md"
+
+
+def blocks(language, pages=None):
+    pages = pages or [page for page in PAGES if page != TCM]
+    return [block for page in pages for block in re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.S)]
 
 
 def test_the_queries_find_something_in_the_samples(workspace):
@@ -19,6 +25,13 @@ def test_the_queries_find_something_in_the_samples(workspace):
     answers = [cypher(workspace, query) for query in blocks("cypher")] + [sql(workspace, q) for q in blocks("sql")]
     assert len(answers) >= 3
     assert all(rows and rows[0][0] for rows in answers)
+
+
+def test_the_tcm_sample_leads_from_a_syndrome_to_its_herbs(tmp_path):
+    with Workspace(Settings.load(home=tmp_path, model="tcm")) as workspace:
+        run(workspace, TCM.with_name("tcm-sample.csv"))
+        rows = cypher(workspace, *blocks("cypher", [TCM]))
+    assert [(herb, str(cases)) for herb, cases in rows] == re.findall(r"^\| (\w+) \| (\d) \|$", TCM.read_text(), re.M)
 
 
 def test_the_python_examples():

@@ -176,6 +176,7 @@ def _score_model(labelled: list[Record], model: str | None, device: str | None) 
             raise ExtractionError(f"The model knows none of the labels' types ({unknown}). Name another with --model.")
         terminal.warn(f"the model does not know {unknown}, which count as missed.")
     extractor, texts = workspace.extractor, [record["text"] for record in labelled]
+    list(annotate(extractor, [texts[0][:100]]))  # the first call also loads libraries
     started, cpu_started = time.perf_counter(), time.process_time()
     predicted = list(annotate(extractor, texts))
     return predicted, {

@@ -9,11 +9,11 @@ from typing import IO, TextIO
 
 from etl.sources import limits
 from etl.sources.errors import SourceError
+from extraction.text.encodings import encoding_of
 
 # Stands for bytes that the encoding cannot explain, so that they cost one row and not the file.
 UNDECODABLE = "\ufdd0"
 
-_ENCODINGS = ["utf_8", "gb18030", "utf_16"]
 _SAMPLE_BYTES = 64 * 1024
 _BYTES_INSIDE_CHARACTERS = bytes(range(0x30, 0x100))
 _CUT_SHORT = ("unexpected end of data", "incomplete multibyte sequence", "truncated data")
@@ -76,10 +76,6 @@ def _sample(stream: IO[bytes]) -> bytes:
 
 
 def _encoding_of(sample: bytes) -> str:
-    from charset_normalizer import from_bytes
-
-    matches = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
-    if not matches:
+    if not (encoding := encoding_of(sample)):
         raise SourceError("the text is damaged, or is not UTF-8, GB18030 or UTF-16: name its encoding with --encoding")
-    # A few characters of UTF-8 often pass as GB18030 too; the reverse is rare.
-    return min((match.encoding for match in matches), key=_ENCODINGS.index)
+    return encoding

@@ -1,5 +1,6 @@
 """Everything that decides what a training run makes."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
@@ -9,10 +10,11 @@ from extraction.architectures import ARCHITECTURES, Schedule
 from extraction.errors import ExtractionError
 from extraction.models.folder import ModelFolder
 from extraction.records import Record
-from extraction.schema import Schema
+from extraction.schema import ASSERTIONS, Schema
 
 DEFAULT_BASE = "google-bert/bert-base-chinese"
 TRANSFORMERS = {"transformer", "frozen"}
+FEWEST_ASSERTIONS = 10
 _INIT_SLOWING = 0.25
 _SHARES = {"dropout", "alpha"}
 _MAY_BE_ZERO = {"seed", "reach", "context", *_SHARES}
@@ -86,12 +88,12 @@ class Recipe:
 
     @cached_property
     def borrows(self) -> list[str]:
-        """The asserted types whose labels cannot teach a denial."""
-        labels = {(e["type"], e["assertion"]) for r in self.labelled for e in r["entities"] if e.get("assertion")}
-        knows_denials = any(assertion == "absent" for _, assertion in labels) or (
-            self.init is not None and self.resumes_init and not self.init.config.borrows
-        )
-        learnt = {kind for kind, _ in labels} if self.architecture == "joint" and knows_denials else set()
+        """The asserted types whose assertions the labels cannot teach. One that they lack would come out present."""
+        labels = [(e["type"], e["assertion"]) for r in self.labelled for e in r["entities"] if e.get("assertion")]
+        counts = Counter(assertion for _, assertion in labels)
+        inherited = self.init is not None and self.resumes_init and not self.init.config.borrows
+        enough = counts["absent"] > 0 if inherited else all(counts[name] >= FEWEST_ASSERTIONS for name in ASSERTIONS)
+        learnt = {kind for kind, _ in labels} if self.architecture == "joint" and enough else set()
         return [name for name, entity in self.schema.entities.items() if entity.asserted and name not in learnt]
 
 

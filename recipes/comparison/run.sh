@@ -3,6 +3,7 @@
 # A ROW is a name such as yidu/bert; without any, all run. Run it again to resume.
 set -eu
 data=$(realpath "$1")
+root=$(realpath "$(dirname "$0")/../..")
 mkdir -p "$2"
 cd "$2"
 shift 2
@@ -42,29 +43,29 @@ brisk="--rate 1e-4 --set layer_decay=0.9"
 corpus yidu splits/yidu/train.jsonl splits/yidu/dev.jsonl "$data/yidu-s4k/subtask1_test_set_with_answer.json"
 row hmm hmm
 row crf crf --epochs 5
-row bilstm bilstm --epochs 8
-row bilstm-crf bilstm-crf --epochs 8
+row bilstm bilstm --epochs 6
+row bilstm-crf bilstm-crf --epochs 6
 row bert bert --epochs 3 $brisk batch_tokens=1536
-row bert-bilstm bert-bilstm --epochs 6 --rate 2e-3 --set batch_tokens=1024
-row bert-bilstm-crf bert-bilstm-crf --epochs 2 $brisk batch_tokens=1024
-row ecrp ecrp --epochs 7
+row bert-bilstm bert-bilstm --epochs 5 --rate 2e-3 --set batch_tokens=1024
+row bert-bilstm-crf bert-bilstm-crf --epochs 1 --init yidu/bert --rate 4e-5 --set layer_decay=0.9 head_rate=2e-3
+row ecrp ecrp --epochs 6
 # The teacher that recipes/clinical/train.sh makes, copied or linked into WORK.
 row joint joint --epochs 4 --init teacher $brisk batch_tokens=1536
 
 corpus cmeee splits/cmeee/train.jsonl splits/cmeee/dev.jsonl "$data/cmeee/val_data.txt"
-row ecrp ecrp --epochs 6
+row ecrp ecrp --epochs 5
 row joint joint --encoder transformer --epochs 3 $brisk batch_tokens=2048 augment=false
 
 corpus cmeee-third splits/cmeee-third/train.jsonl splits/cmeee/dev.jsonl "$data/cmeee/val_data.txt"
-row ecrp ecrp --epochs 5
-row plain-mean ecrp --epochs 5 --set end_character=false
-row no-label-embedding ecrp --epochs 5 --set label_embedding=false
-row attention ecrp --epochs 5 --set attention=true
-row no-domain-vectors ecrp --epochs 5 --set domain_vectors=false
+row ecrp ecrp --epochs 4
+row plain-mean ecrp --epochs 4 --set end_character=false
+row no-label-embedding ecrp --epochs 4 --set label_embedding=false
+row attention ecrp --epochs 4 --set attention=true
+row no-domain-vectors ecrp --epochs 4 --set domain_vectors=false
 
 corpus mmc splits/mmc-subset/train.jsonl splits/mmc-subset/dev.jsonl splits/mmc/test.jsonl
-row ecrp ecrp --epochs 5
-row joint joint --epochs 5
+row ecrp ecrp --epochs 4
+row joint joint --epochs 4
 
 corpus clinical "$data/clinical/train.jsonl" "$data/clinical/dev.jsonl" "$data/clinical/test.jsonl"
 row pipeline pipeline --encoder compact --epochs 6 --set context=16 pairs_per_step=32
@@ -77,3 +78,7 @@ row crf crf
 row bilstm bilstm --set batch_tokens=512
 row bilstm-crf bilstm-crf --set batch_tokens=512
 row bert-bilstm-crf bert-bilstm-crf --epochs 4 $brisk
+# What recipes/tcm/train.sh made, from these records and five times as many more.
+mkdir -p tcm
+[ -d tcm/shipped ] || cp -r "$root/extraction/weights/tcm" tcm/shipped
+row shipped joint --epochs 12

@@ -7,6 +7,8 @@ cd "$2"
 # Keeping freed memory saves a fifth of the time on a CPU.
 export OMP_NUM_THREADS=1 MALLOC_MMAP_MAX_=0 MALLOC_TRIM_THRESHOLD_=4000000000
 
-emrkb train joint --out tcm --schema tcm --train train.jsonl --dev dev.jsonl --epochs 16 --set patience=16 --credit \
+emrkb train joint --out tcm --schema tcm --train train.jsonl assertions.jsonl --dev dev.jsonl --epochs 12 \
+    --set patience=12 --credit \
     "Case records of CKCEST, through Yao et al., BIBM 2016: for research only, and not for commercial use" \
-    "Model-labelled; no clinician has checked the labels"
+    "Model-written sentences with denials and relatives" \
+    "All are model-labelled; no clinician has checked them"

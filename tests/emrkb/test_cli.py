@@ -1,32 +1,14 @@
 import csv
 import io
 import json
-import sys
 
 import pytest
 from rich.cells import cell_len
 
-from emrkb.cli import main
 from etl.reviewing.reviewer import Reviewer
 from extraction.markup import parse_markup
 from tests.etl.sources.forms import write
 from tests.stores import dump, note
-
-
-@pytest.fixture
-def emrkb(tmp_path, monkeypatch, capsys):
-    """Runs the command in an empty folder, and returns its stdout and stderr."""
-    monkeypatch.chdir(tmp_path)
-
-    def call(*arguments, code=0):
-        monkeypatch.setattr(sys, "argv", ["emrkb", *map(str, arguments)])
-        with pytest.raises(SystemExit) as ended:
-            main()
-        output = capsys.readouterr()
-        assert ended.value.code == code, output.err
-        return output
-
-    return call
 
 
 def json_lines(output):
@@ -160,13 +142,12 @@ def test_a_failed_file_is_named_by_run_and_status(emrkb, tmp_path):
     assert "broken.xlsx" in emrkb("status").out
 
 
-@pytest.mark.filterwarnings("ignore:Initializing zero-element")
 def test_a_model_with_its_own_schema_is_trained_scored_and_run(emrkb, tmp_path, schema):
     own = write(tmp_path / "herbs.toml", 'name = "herbs"\n[entities]\n"草药" = { edge = "TOOK_HERB" }')
     record = parse_markup("方用{M|柴胡}、{M|白术}。", schema)
     record["entities"] = [{"start": e["start"], "end": e["end"], "type": "草药"} for e in record["entities"]]
     labels = dump(tmp_path / "labels.jsonl", *[record] * 20)
-    settings = "--schema", own, "--base", "none", "--layers", 1, "--epochs", 2, "--batch-tokens", 32
+    settings = "--schema", own, "--base", "none", "--layers", 1, "--epochs", 2, "--set", "batch_tokens=32"
     assert "Epoch 2" in emrkb("train", "joint", "--train", labels, labels, "--dev", labels, "--out", "m", *settings).err
 
     (scores,) = json_lines(emrkb("evaluate", labels, "--model", "m", "--json"))

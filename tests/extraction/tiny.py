@@ -10,6 +10,7 @@ RECORDS = [
     for drug in ("氨氯地平", "顺铂")
     for symptom in ("头痛", "发热")
 ]
+RECORDS.append(parse_markup("父亲患{D@|痛风}，疑{D?|肺炎}，拟用{M~|激素}。", Schema.load("clinical")))
 TEXTS = [record["text"] for record in RECORDS]
 
 

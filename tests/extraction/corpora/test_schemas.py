@@ -5,6 +5,8 @@ from extraction.markup import parse_markup
 from extraction.schema import Schema
 from extraction.training.recipe import Recipe
 
+ALL_FIVE = "{S|咳}{S-|热}{S?|喘}{S~|痛}{S@|晕}"
+
 
 def renamed(record, **names):
     entities = [
@@ -30,7 +32,13 @@ def test_other_labels_get_a_schema_of_their_own(schema):
 
 @pytest.mark.parametrize(
     ("architecture", "markup", "borrows_symptoms"),
-    [("joint", "{S|咳嗽}无{S-|发热}", False), ("joint", "{S|咳嗽}", True), ("bert", "{S|咳嗽}无{S-|发热}", True)],
+    [
+        ("joint", ALL_FIVE * 10, False),
+        ("joint", ALL_FIVE * 9, True),
+        ("joint", "{S|咳}{S-|热}" * 50, True),
+        ("bert", ALL_FIVE * 10, True),
+    ],
+    ids=["enough", "too few", "no relative", "a tagger"],
 )
 def test_a_model_keeps_only_the_assertions_that_it_can_learn(schema, architecture, markup, borrows_symptoms):
     records = [parse_markup(markup, schema)]
