@@ -3,7 +3,7 @@
 \getenv warehouse_password WAREHOUSE_PASSWORD
 
 CREATE ROLE airflow LOGIN PASSWORD :'airflow_password';
-CREATE ROLE emrkb LOGIN PASSWORD :'warehouse_password';
+CREATE ROLE emrkb LOGIN CREATEROLE PASSWORD :'warehouse_password';
 CREATE DATABASE airflow OWNER airflow;
 CREATE DATABASE emrkb OWNER emrkb;
 REVOKE ALL ON DATABASE airflow FROM PUBLIC;

@@ -10,7 +10,7 @@ from statistics import median
 import pyarrow.compute as pc
 import pytest
 
-from etl import facts, stages
+from etl import stages, storing
 from etl.staging import own_run
 from tests.services import neo4j, postgres
 from tests.slow.commands import invented_dump, start_run
@@ -37,9 +37,8 @@ def extracted_shard(workspace, dump):
         for step in ("clean_and_split", "extract", "validate"):
             stages.LOADING[step](workspace, run.shard(0))
         tables = map(run.shard(0).read, ("notes", "entities", "relations", "rejects"))
-        return loading.Shard(
-            *tables, workspace.model_version, "clinical", 0, facts.graph_schema(workspace.model.config.schema)
-        )
+        model = storing.describe_model(workspace.model_version, workspace.model.config.schema)
+        return loading.Shard(*tables, model, 0, workspace.settings.now())
 
 
 def replay(workspace, shard, thousands):
@@ -48,7 +47,7 @@ def replay(workspace, shard, thousands):
     for _ in range(thousands):
         patients = pc.binary_join_element_wise(shard.notes["patient"], str(next(ROUNDS)), "-")
         notes = shard.notes.set_column(shard.notes.column_names.index("patient"), "patient", patients)
-        assert loading.load(workspace.warehouse, replace(shard, notes=notes))["notes_loaded"] == 1000
+        assert storing.store_shard(workspace.warehouse, replace(shard, notes=notes))["notes_loaded"] == 1000
     stages.load_graph(workspace)
     return time.perf_counter() - started
 
