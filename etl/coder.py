@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from etl.naming.folding import spell_as_concepts
 from etl.naming.matcher import Match, Matcher
+from etl.naming.synonyms import Synonyms
 from etl.naming.tables import Term
 from warehouse.codes import CodeTable
 from warehouse.names import Name, Preferred, read_sites
@@ -13,7 +14,7 @@ from warehouse.names import Name, Preferred, read_sites
 class Coder:
     def __init__(self, entity_type: str, table: CodeTable, preferred: Preferred) -> None:
         self._type, self._preferred = entity_type, preferred
-        self.matcher = Matcher([Term(*term) for term in table.terms], table.pairs)
+        self.matcher = Matcher([Term(*term) for term in table.terms], [*table.pairs, *self._renamed(table.pairs)])
         self._listed_as = self._listings([(term, term) for _, term in table.terms]) | self._listings(table.pairs)
 
     def code_texts(self, texts: Sequence[str]) -> list[Match]:
@@ -37,6 +38,17 @@ class Coder:
         matches = self.matcher.match_at_sites([name for name, _ in distinct], [own for _, own in distinct])
         answers = dict(zip(distinct, matches, strict=True))
         return [answers[question] for question in questions]
+
+    def _renamed(self, pairs: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
+        """Pairs again under the hospital's names for them, since the matcher knows only the shipped synonyms."""
+        shipped = Synonyms.load().preferred
+        concepts = {
+            name: concept
+            for concept, name in self._listings(pairs).items()
+            if concept not in (name, shipped(self._type, name))
+        }
+        spelt = zip(self._spelt([name for name, _ in pairs]), pairs, strict=True)
+        return [(concepts[name], term) for name, (_, term) in spelt if name in concepts]
 
     def _listings(self, names_and_terms: Sequence[tuple[str, str]]) -> dict[str, str]:
         """A list may know a concept only by another of its spellings. That one stands in, unless several disagree."""

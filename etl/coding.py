@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from etl.errors import SettingsError
 from etl.grouping import stored_synonyms
+from etl.naming import RULES_VERSION
 from warehouse import codes
 from warehouse.codes import CodeTable
 from warehouse.database import Warehouse
 from warehouse.sessions import Session
-from warehouse.vocabularies import CODES, SYNONYMS, versions
+from warehouse.vocabularies import CODES, MATCHING, SYNONYMS, record_version, versions
 
 # The matcher is slow to import, and a run without a code table never needs it.
 if TYPE_CHECKING:
@@ -38,9 +39,7 @@ def load_code_table(warehouse: Warehouse, entity_type: str, path: Path, pair_pat
     version = hashlib.sha256(json.dumps([table.terms, table.pairs]).encode()).hexdigest()[:12]
     ancestry, title = list(_ancestry(table)), " + ".join(own.name for own in (path, *pair_paths))
     with warehouse.writing() as session:
-        if versions(session, CODES).get(entity_type) == version:
-            codes.reopen(session, entity_type)  # an upgrade may have changed the matching
-        else:
+        if versions(session, CODES).get(entity_type) != version:
             codes.replace_table(session, entity_type, table, ancestry, version, title)
     code_new_names(warehouse)
     return table
@@ -63,10 +62,19 @@ def _ancestry(table: CodeTable) -> Iterator[tuple[str, str, bool]]:
 
 def code_new_names(warehouse: Warehouse) -> None:
     with warehouse.reading() as session:
-        coded_types = versions(session, CODES)
+        coded_types, rules = versions(session, CODES), versions(session, MATCHING).get("")
+    if coded_types and rules != str(RULES_VERSION):
+        _adopt_rules(warehouse)
     for entity_type in coded_types:
         while not _code_names(warehouse, entity_type):
             pass
+
+
+def _adopt_rules(warehouse: Warehouse) -> None:
+    with warehouse.writing() as session:
+        record_version(session, MATCHING, "", str(RULES_VERSION), "rules")
+        for entity_type in versions(session, CODES):
+            codes.reopen(session, entity_type)
 
 
 def _code_names(warehouse: Warehouse, entity_type: str) -> bool:

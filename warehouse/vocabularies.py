@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from warehouse.sessions import Session
 from warehouse.tables import models, notes, synonym_files, vocabularies
 
-SYNONYMS, CODES = "synonyms", "codes"
+SYNONYMS, CODES, MATCHING = "synonyms", "codes", "code matching"
 
 
 class SynonymFile(NamedTuple):
@@ -17,7 +17,7 @@ class SynonymFile(NamedTuple):
 
 
 def versions(session: Session, kind: str) -> dict[str, str]:
-    """By entity type, which is empty for the synonyms."""
+    """By entity type, which is empty for the synonyms and for the rules of matching."""
     rows = session.execute(sa.select(vocabularies).where(vocabularies.c.kind == kind))
     return {row.type: row.version for row in rows}
 
@@ -48,4 +48,5 @@ def citation(session: Session) -> dict[str, Any]:
         "models": sorted(session.connection.scalars(used)),
         "synonyms": versions(session, SYNONYMS).get(""),
         "code_tables": {row.type: f"{row.title} ({row.version})" for row in session.execute(tables)},
+        "code_matching": versions(session, MATCHING).get(""),
     }

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from etl import coding
 from etl.coder import Coder
 from etl.coding import code_new_names, load_code_table
 from etl.forgetting import forget_patient
@@ -126,3 +127,24 @@ def test_a_run_without_a_table_imports_no_matcher(tmp_path):
     command = [sys.executable, "-c", script, "run", dump(tmp_path / "a.jsonl", note("1", "诊为胃癌。")), "--no-graph"]
     ended = subprocess.run([*command, "--device", "cpu"], cwd=tmp_path, capture_output=True, text=True, check=True)
     assert ended.stdout.endswith("set()\n")
+
+
+def test_newer_rules_code_the_stored_names_again(new_workspace, schema, table, monkeypatch):
+    workspace = new_workspace(load_graph=False)
+    load_code_table(workspace.warehouse, "Disease", table)
+    run_marked(workspace, schema, note("1", "{D|某病}"))
+    monkeypatch.setattr(Coder, "code", lambda _, names: [("J44.900", "慢性阻塞性肺疾病", 1.0)] * len(names))
+    code_new_names(workspace.warehouse)
+    assert sql(workspace, "SELECT code FROM concepts") == [(None,)]
+    monkeypatch.setattr(coding, "RULES_VERSION", coding.RULES_VERSION + 1)
+    code_new_names(workspace.warehouse)
+    assert sql(workspace, "SELECT code FROM concepts") == [("J44.900",)]
+
+
+def test_a_pair_speaks_for_the_hospitals_name_of_it(new_workspace, schema, table, tmp_path):
+    workspace = new_workspace(load_graph=False)
+    load_synonyms(workspace.warehouse, [write(tmp_path / "own.txt", "[Disease]\n某肺病 = 老慢喘")])
+    pairs = write(tmp_path / "pairs.csv", "原始词,标准词\n老慢喘,慢性阻塞性肺疾病\n")
+    load_code_table(workspace.warehouse, "Disease", table, [pairs])
+    run_marked(workspace, schema, note("1", "{D|某肺病}，{D|重度某肺病}"))
+    assert sql(workspace, "SELECT code FROM concepts") == [("J44.900",)] * 2
