@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from emrkb.commands import corpus, extract, models, query, reviews, run, upkeep, vocabulary
+from emrkb.commands import corpus, extract, models, query, research, reviews, run, serve, upkeep, vocabulary
 from emrkb.commands.options import ManyValuedCommand
 from emrkb.terminal import complain
 from etl.memory import collect_seldom
@@ -22,6 +22,9 @@ app.command()(run.run)
 app.command()(extract.extract)
 app.command()(query.sql)
 app.command()(query.cypher)
+app.command()(research.cookbook)
+app.command()(research.cohort)
+app.command()(serve.serve)
 app.command()(query.create_role)
 app.command()(upkeep.status)
 app.command()(upkeep.verify)

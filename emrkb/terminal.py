@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from decimal import Decimal
 from enum import StrEnum
 from itertools import islice
-from typing import Any
+from typing import Any, TextIO
 
 TABLE_ROWS = 1000
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -45,11 +45,15 @@ def print_rows(columns: Sequence[str], rows: Iterable[Sequence[Any]], form: Form
         for row in rows:
             print_json(dict(zip(keys, row, strict=True)))
     elif form is Format.CSV:
-        writer = csv.writer(sys.stdout)
-        writer.writerow(map(_csv_cell, columns))
-        writer.writerows(map(_csv_cell, row) for row in rows)
+        write_csv(sys.stdout, columns, rows)
     else:
         _print_table(columns, list(islice(rows, TABLE_ROWS + 1)))
+
+
+def write_csv(file: TextIO, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    writer = csv.writer(file)
+    writer.writerow(map(_csv_cell, columns))
+    writer.writerows(map(_csv_cell, row) for row in rows)
 
 
 def _print_table(columns: Sequence[str], rows: list[Sequence[Any]]) -> None:

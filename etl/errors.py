@@ -2,6 +2,10 @@ class SettingsError(Exception):
     """A flag, a variable or a line of emrkb.toml is wrong."""
 
 
+class QuestionError(SettingsError):
+    """A term, a parameter or a cohort's definition cannot be used as it was given."""
+
+
 class RunError(Exception):
     """A run did not load all of its input. The message cites sources by their ledger ids."""
 

@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
+from etl.errors import QuestionError
 from extraction.text.cleaning import clean
 from extraction.text.sentences import find_windows
+from warehouse.roles import may_read_text
 from warehouse.sessions import Session
 from warehouse.tables import entities, notes
 
@@ -18,6 +20,17 @@ class Sentence(NamedTuple):
     text: str
     entity_start: int  # in the sentence
     entity_end: int
+
+    @property
+    def cited(self) -> str:
+        return f"[note {self.note_id}] {self.text.strip()}"
+
+
+def require_text(session: Session) -> None:
+    if not may_read_text(session):
+        raise QuestionError(
+            "Evidence needs the notes' text, which this role may not read: see `emrkb create-role --text`."
+        )
 
 
 def find_sentences(session: Session, entity_ids: Collection[int]) -> dict[int, Sentence]:

@@ -16,7 +16,7 @@ from warehouse.vocabularies import CODES, SYNONYMS, SynonymFile
 
 class Grouping:
     def __init__(self, synonyms: Synonyms) -> None:
-        self._synonyms, self.version = synonyms, synonyms.version
+        self._synonyms, self.version, self.listed = synonyms, synonyms.version, synonyms.listed
 
     def preferred(self, entity_type: str, name: str) -> str:
         """Followed to the end, so that a concept's own name never leads elsewhere."""

@@ -8,9 +8,7 @@ from etl.grouping import stored_synonyms
 from etl.naming.folding import spell_as_concepts
 from warehouse.graph.schema import stored_schema
 from warehouse.sessions import Session
-
-_CONCEPTS = sa.table("concepts", *(sa.column(name, sa.Text) for name in ("type", "name", "code")), sa.column("id"))
-_SPELLINGS = sa.table("spellings", sa.column("concept_id"), sa.column("name", sa.Text))
+from warehouse.views import concepts, spellings
 
 
 class Concept(NamedTuple):
@@ -32,12 +30,12 @@ def find_concepts(session: Session, word: str, within_names: bool = False, limit
         return []
     spelt = spell_as_concepts(types, [word.strip()] * len(types))
     names = {(kind, preferred(kind, name)) for kind, name in zip(types, spelt, strict=True)}
-    concepts = sa.select(*_CONCEPTS.c[Concept._fields]).order_by(sa.func.length(_CONCEPTS.c.name), *_CONCEPTS.c)
-    named = session.execute(concepts.where(_CONCEPTS.c.name.in_({name for _, name in names})))
+    every = sa.select(*concepts.c[Concept._fields]).order_by(sa.func.length(concepts.c.name), *concepts.c)
+    named = session.execute(every.where(concepts.c.name.in_({name for _, name in names})))
     found = [Concept(*row) for row in named if (row.type, row.name) in names]
     if within_names:
         parts = {*spelt, *(name for _, name in names)} - {""}
-        inside = sa.or_(sa.false(), *(_SPELLINGS.c.name.contains(part, autoescape=True) for part in parts))
-        longer = concepts.where(_CONCEPTS.c.id.in_(sa.select(_SPELLINGS.c.concept_id).where(inside)))
+        inside = sa.or_(sa.false(), *(spellings.c.name.contains(part, autoescape=True) for part in parts))
+        longer = every.where(concepts.c.id.in_(sa.select(spellings.c.concept_id).where(inside)))
         found += (Concept(*row) for row in session.execute(longer.limit(limit)))
     return list(dict.fromkeys(found))[:limit]

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from warehouse.database import Warehouse
 from warehouse.errors import StoreError
 from warehouse.migrations import VERSION_TABLE
-from warehouse.sessions import Session
+from warehouse.sessions import Session, SqliteSession
 from warehouse.tables import VIEWS, metadata
 
 # What is not named here stays closed, so a new table is closed until someone decides otherwise.
@@ -48,6 +48,10 @@ def admit_researcher(warehouse: Warehouse, role: str, with_text: bool) -> str | 
             )
     url = warehouse.url.set("postgresql", role, password).difference_update_query(["user", "password"])
     return password and url.render_as_string(hide_password=False)
+
+
+def may_read_text(session: Session) -> bool:
+    return isinstance(session, SqliteSession) or _ask(session, "SELECT has_column_privilege('notes', 'text', 'SELECT')")
 
 
 def _create(session: Session, role: str) -> str:

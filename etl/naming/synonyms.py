@@ -18,7 +18,7 @@ SHIPPED = Path(__file__).with_name("synonyms.txt")
 _SECTION = re.compile(r"[\[［【]\s*([A-Z][A-Za-z]*)\s*[\]］】]")
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 _EQUALS = re.compile("[=＝]")
-_COMMA = re.compile(r"[，、]|(?<!\d),|,(?!\d)")  # not that of 1,6-二磷酸果糖
+COMMA = re.compile(r"[，、]|(?<!\d),|,(?!\d)")  # not that of 1,6-二磷酸果糖
 _WORDS = {type: re.compile(any_of(spellings)) for type, spellings in SPELLINGS.items()}
 _CARCINOMA = re.compile(r"(?<=[肺肝胃肠乳腺管道颈巢胱肾咽喉门膜囊窦脏房])CA$")
 
@@ -55,6 +55,10 @@ class Synonyms:
         regular = self._substance(name) if type == "Drug" else respell(type, name)
         return self._preferred.get((type, regular), regular)
 
+    def listed(self, type: str, preferred: str) -> set[str]:
+        """Every name that the tables give this concept; none if they do not know it."""
+        return {name for (kind, name), own in self._preferred.items() if own == preferred and kind == type}
+
     def _substance(self, name: str) -> str:
         """Only a known substance loses its form: 丹参片 and 丹参注射液 are different medicines."""
         formless, form = split_form(name)
@@ -81,11 +85,11 @@ def _entries(path: Path, text: str) -> Iterator[_Entry]:
             type = section[1]
         elif line:
             preferred, *rest = map(str.strip, _EQUALS.split(line))
-            if type is None or len(rest) != 1 or not preferred or _COMMA.search(preferred):
+            if type is None or len(rest) != 1 or not preferred or COMMA.search(preferred):
                 raise SourceError(
                     f"line {number} is not a synonym: under a type such as [Drug], write NAME = OTHER, ANOTHER", path
                 )
-            others = [name for name in map(str.strip, _COMMA.split(rest[0])) if name]
+            others = [name for name in map(str.strip, COMMA.split(rest[0])) if name]
             # With nothing after it, a name stands for itself.
             yield from (_Entry(type, name, preferred, path, number) for name in others or [preferred])
 

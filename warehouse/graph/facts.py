@@ -10,10 +10,12 @@ import sqlalchemy as sa
 
 from warehouse.graph.schema import DENIES, FAMILY_HISTORY_OF, NOT_HOLDING, PLANS, QUANTITIES
 from warehouse.graph.visits import Properties
+from warehouse.measures import sum_up
 from warehouse.sessions import Session
 from warehouse.tables import concept_names, entities, notes, relations
 
 _OPTIONAL_ENDING = re.compile("(?<=...)[病症]$")  # 高血压病 is 高血压
+NOT_AFFIRMING = (DENIES, PLANS, FAMILY_HISTORY_OF)
 
 
 class Mention(NamedTuple):
@@ -59,7 +61,7 @@ class VisitFacts:
         for mention in self._mentions:
             visit_id, name = self._visit_of[mention.note_id], self._names[mention.name_id]
             facts[visit_id, mention.edge, name.type, name.concept].append(mention)
-            if mention.edge not in (DENIES, PLANS, FAMILY_HISTORY_OF):
+            if mention.edge not in NOT_AFFIRMING:
                 affirmed[visit_id, name.type].update((name.spelling, name.concept))
         for (visit_id, edge, label, _), own in facts.items():
             if edge != DENIES or not self._is_contradicted(own, affirmed.get((visit_id, label), ())):
@@ -74,9 +76,8 @@ class VisitFacts:
         return ((*fact, self._describe(own)) for fact, own in facts.items())
 
     def _is_contradicted(self, denials: list[Mention], affirmed: Collection[str]) -> bool:
-        """A visit that affirms or suspects 2型糖尿病 does not deny 糖尿病. One that tests 结核抗体 may deny 结核."""
         names, everything = (self._names[denial.name_id] for denial in denials), "\n".join(affirmed)
-        return any(_OPTIONAL_ENDING.sub("", form) in everything for n in names for form in (n.spelling, n.concept))
+        return any(denied_part(form) in everything for n in names for form in (n.spelling, n.concept))
 
     def _describe(self, mentions: list[Mention]) -> Properties:
         fact: Properties = {"entities": [], "historical": True}
@@ -103,8 +104,16 @@ class VisitFacts:
         for name, values in lists.items():
             fact[name] = sorted(values)
         for attribute, tails in measured.items():
-            fact.update(zip(QUANTITIES[attribute], _sum_up(tails), strict=True))
+            fact.update(zip(QUANTITIES[attribute], sum_up(tails), strict=True))
         return fact
+
+
+def denied_part(name: str) -> str:
+    """A visit that affirms or suspects a name of the same type with this in it does not deny the name.
+
+    So one with 2型糖尿病 does not deny 糖尿病, and one that tests 结核抗体 may deny 结核.
+    """
+    return _OPTIONAL_ENDING.sub("", name)
 
 
 def _span_of_dates(dated: list[tuple]) -> Properties:
@@ -112,16 +121,6 @@ def _span_of_dates(dated: list[tuple]) -> Properties:
     first, precision, _ = min(dated)  # on one day, the finest: day sorts before month and year
     earliest_end = min(end for _, _, end in dated)
     return {"date": first, "date_precision": precision, "date_end": earliest_end, "last_date": max(dated)[0]}
-
-
-def _sum_up(values: list[Mention]) -> tuple[float | None, float | None, str | None]:
-    """<10 is no sign of anything above 5, nor >1 of anything below it. The unit is one that they all have."""
-
-    def without(sign: str) -> list[float]:
-        return [value.number for value in values if value.number is not None and sign not in (value.comparator or "")]
-
-    units = {value.unit for value in values}
-    return min(without(">"), default=None), max(without("<"), default=None), units.pop() if len(units) == 1 else None
 
 
 def _read_mentions(session: Session, note_ids: Collection[int]) -> dict[int, Mention]:

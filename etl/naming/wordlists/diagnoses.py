@@ -48,9 +48,9 @@ _CARCINOMA_KINDS = """
 _DIFFERENTIATION = r"(?:[高中低][-~至、]?){1,2}度?分化型?"
 # 腺 is the tissue in 胃腺癌, and part of the organ in 胸腺癌.
 _GLANDULAR = r"(?<!甲状)(?<!前列)(?<!肾上)(?<![胸腮涎泪汗旁])(?<![颌舌]下)(?<!唾液)腺"
-_HISTOLOGY = rf"(?:(?:{'|'.join(_CARCINOMA_KINDS)}|{_DIFFERENTIATION}|{_GLANDULAR})[-、]?)+"
+HISTOLOGY = rf"(?:(?:{'|'.join(_CARCINOMA_KINDS)}|{_DIFFERENTIATION}|{_GLANDULAR})[-、]?)+"
 # Carcinoma found in these has nearly always come from elsewhere, or is the skin's.
-_NOT_PRIMARY = (
+NOT_PRIMARY = (
     r"淋巴结|骨|脑|[胸腹网浆系]膜|[胸腹盆][壁腔水部]|纵隔|腋|(?<![宫胰囊胱])颈部|心包|切缘|[脉血]管|神经(?!内分泌)"
     r"|(?:肝(?!曲|.*胆管)|肾上腺).*(?:腺|鳞|鳞状细胞|印戒细胞|小细胞|内分泌)癌"
     r"|皮肤.*(?:腺|导管)|肠.*浆液|肺.*(?:导管|尿路)|卵巢.*印戒|[手足肢指趾面背臀](?!肠)"
@@ -59,10 +59,10 @@ _ORGAN = r"[肝肺胃肾]|结肠|直肠|食管|宫颈|卵巢|膀胱|乳腺?|甲�
 _NO_SIDE = r"心|室|房|束|主|半|向|位|冠|前降|旋"  # 左心 and 右半结肠 are names, not one of a pair
 
 # A cancer without its site. The table's "site unknown" would be untrue of a patient whose site is in the next sentence.
-SITELESS = rf"(?:[早中晚]期|原发性)?(?:{_HISTOLOGY})?(?:癌|CA|MT)(?:复发|[ -~早中晚]+期)?|{_HISTOLOGY}恶性肿瘤"
+SITELESS = rf"(?:[早中晚]期|原发性)?(?:{HISTOLOGY})?(?:癌|CA|MT)(?:复发|[ -~早中晚]+期)?|{HISTOLOGY}恶性肿瘤"
 
 # How a lesion is named when its site is written apart from it.
-AT_A_SITE = [(rf"^(?:{_HISTOLOGY})?(?:癌|癌组织|肿瘤)转移$", "转移"), (r"^癌(?:细胞|组织|肿)$|^CA$", "癌")]
+AT_A_SITE = [(rf"^(?:{HISTOLOGY})?(?:癌|癌组织|肿瘤)转移$", "转移"), (r"^癌(?:细胞|组织|肿)$|^CA$", "癌")]
 
 # Applied to names alone, least loss first. Each leaves a name that is still true, but says less.
 LOOSER = [
@@ -79,14 +79,14 @@ LOOSER = [
         rf"[左右双两单]侧|[左右双两](?:眼(?=.*(?:青光眼|白内障|角膜|视网膜)))|[左右双两](?!{_NO_SIDE}|[子角胎相重叶])",
         "",
     ),
-    (rf"({_ORGAN})((?:(?!转移).){{0,5}}?)\1(?=(?:细胞|{_HISTOLOGY})?癌$)", r"\1\2"),
+    (rf"({_ORGAN})((?:(?!转移).){{0,5}}?)\1(?=(?:细胞|{HISTOLOGY})?癌$)", r"\1\2"),
     (r"^转移性([肝骨脑])(?:癌|肿瘤|瘤)$", r"\1转移"),
     (
-        rf"^((?:(?!癌|瘤|转移).){{1,12}}?)(?:种植|(?<=淋巴结)癌)?转移(?:性?(?:{_HISTOLOGY})?癌|性?肿?瘤|病?灶)?$",
+        rf"^((?:(?!癌|瘤|转移).){{1,12}}?)(?:种植|(?<=淋巴结)癌)?转移(?:性?(?:{HISTOLOGY})?癌|性?肿?瘤|病?灶)?$",
         r"\1继发恶性肿瘤",
     ),
-    (rf"^(?!.*(?:{_NOT_PRIMARY}|转移|原位))(.+)癌$|^(.+)MT$", r"\1\2恶性肿瘤"),
-    (rf"(?<=.){_HISTOLOGY}(?=恶性肿瘤$)", ""),
+    (rf"^(?!.*(?:{NOT_PRIMARY}|转移|原位))(.+)癌$|^(.+)MT$", r"\1\2恶性肿瘤"),
+    (rf"(?<=.){HISTOLOGY}(?=恶性肿瘤$)", ""),
     (r"(?<=.)(?:管状|绒毛状|纤维|[-、])*(?<!甲状)(?<!肾上)(?<!前列)(?<![胸腮乳胰旁肌囊])腺瘤$", "良性肿瘤"),
     (r"[上中下]{1,2}[段端](?!.*骨折)|[内外上下]{2}象限|(?<=[肝肺肾脑])内(?!胆|膜)|[大小]弯侧|(?<=肾)[上下]极", ""),
     (

@@ -1,0 +1,58 @@
+import pytest
+
+from etl.errors import QuestionError
+from etl.search.names import Fit, Word, is_regimen, regimens_with
+from etl.search.terms import Part, parse_term
+
+# A type, a word, the names that count, and those that do not.
+CASES = """
+Disease 胃癌 | 胃腺癌 贲门癌 胃窦低分化腺癌 残胃癌 胃癌肝转移 胃恶性肿瘤 胃肝样腺癌 | 胃肿瘤 胃癌前病变 肺癌胃转移
+Disease 胃癌 | 食管胃结合部腺癌 幽门管MT | 胃周淋巴结转移癌 胃肠道恶性肿瘤 胃炎伴食管癌 宫颈胃型腺癌 胃淋巴瘤 腺癌
+Disease 肝癌 | 肝细胞癌 原发性肝癌 肝右叶恶性肿瘤 | 肝转移癌 转移性肝癌 结肠肝曲腺癌 胃肝样腺癌 肝继发恶性肿瘤
+Disease 肺腺癌 | 右肺上叶浸润性腺癌 | 肺癌 左肺鳞状细胞癌
+Disease 乳腺癌 | 左乳浸润性导管癌 乳癌 | 甲状腺乳头状癌 乳腺导管原位癌
+Disease 贲门癌 | 贲门溃疡型腺癌 | 胃癌 胃窦癌
+Disease 小细胞肺癌 | 广泛期小细胞肺癌 | 非小细胞肺癌 肺癌
+Disease 腺癌 | 胃腺癌 | 甲状腺癌 乳腺癌
+Disease 恶性肿瘤 | 胃癌 骨肉瘤 急性白血病 | 癌前病变 类白血病反应 胃肿瘤
+Disease 高血压 | 妊娠期高血压 高血压性心脏病 | 肺动脉高血压 高血压家族史
+Disease 糖尿病 | 2型糖尿病 糖尿病肾病 | 糖尿病前期
+Disease 白内障 | 右眼白内障 | 青光眼
+Symptom I度骨髓抑制 | I度骨髓抑制反应 | II度骨髓抑制 骨髓抑制
+Drug 红霉素 | 红霉素软膏 | 柔红霉素 罗红霉素
+Drug *铂 | 顺铂 奥沙利铂 | 铂类
+LabTest 血红蛋白 | 血红蛋白 | 糖化血红蛋白 血红蛋白电泳
+"""
+
+
+@pytest.mark.parametrize("case", CASES.strip().splitlines())
+def test_which_names_count(case):
+    word, counted, others = map(str.split, case.split("|"))
+    assert [name for name in counted + others if Word(*word, ()).fit(name)] == counted
+
+
+def test_other_names_and_sites():
+    assert Word("Disease", "慢性阻塞性肺疾病", ["慢阻肺"]).fit("慢阻肺急性加重") == Fit.PART
+    gastric, hepatic = Word("Disease", "胃癌", ()), Word("Disease", "肝癌", ())
+    assert gastric.fits_at("低分化腺癌", "贲门")
+    assert not gastric.fits_at("腺癌", "胃小弯淋巴结")
+    assert not hepatic.fits_at("腺癌", "肝")
+
+
+def test_regimens():
+    names = ["MFOLFOX6", "FOLFIRI", "SOX", "BSOX"]
+    assert [name for name in names if is_regimen(name, regimens_with("奥沙利铂"))] == ["MFOLFOX6", "SOX"]
+
+
+def test_a_term():
+    assert parse_term("胃癌，code：C16, NOT:exact:drug:1,6-二磷酸果糖", ["Drug"]) == [
+        Part("胃癌"),
+        Part("C16", code=True),
+        Part("1,6-二磷酸果糖", "Drug", exact=True, unwanted=True),
+    ]
+
+
+@pytest.mark.parametrize("term", ["", " , ", "*", "not:胃癌", "Drug:", "Drugs:顺铂"])
+def test_no_term(term):
+    with pytest.raises(QuestionError):
+        parse_term(term, ["Drug"])
