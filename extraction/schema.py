@@ -73,7 +73,10 @@ class Schema:
         named |= {name for overrides in self.sections.values() for name in overrides}
         if undeclared := named - set(self.entities):
             raise ValueError(f"declare {', '.join(sorted(undeclared))} under [entities]")
-        if taken := {*self.entities, *self.relations} & _RESERVED:
+        names = {*self.entities, *self.relations, *(entity.edge for entity in self.entities.values() if entity.edge)}
+        if unfit := [name for name in sorted(names) if "\\" in name]:
+            raise ValueError(f"the graph cannot hold a name with a backslash, as {unfit[0]} has")
+        if taken := names & _RESERVED:
             raise ValueError(f"{min(taken)} is the graph's own name: choose another")
         if unknown := self.sections.keys() - SECTION_SPELLINGS.keys():
             raise ValueError(f"there is no section {min(unknown)}: choose among {', '.join(SECTION_SPELLINGS)}")

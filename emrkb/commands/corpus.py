@@ -94,7 +94,7 @@ def stats(
     splits, names = [read_corpus([path], warn=terminal.warn) for path in files], [path.name for path in files]
     counts = count_entities(splits)
     most = max(map(sum, counts.values()), default=1)
-    rows = [[kind, *own, "█" * round(BAR_WIDTH * sum(own) / most)] for kind, own in counts.items()]
+    rows = [[kind, *own, "#" * round(BAR_WIDTH * sum(own) / most)] for kind, own in counts.items()]
     totals = {
         "all entities": [sum(len(record["entities"]) for record in split) for split in splits],
         "relations": [sum(len(record["relations"]) for record in split) for split in splits],

@@ -106,7 +106,7 @@ def train(
 
     with terminal.progress() as report:
         model = make_model(recipe, out, settings.device, report, _show_epoch)
-    terminal.say(f"Wrote {model.version}. Use it with --model {out}")
+    terminal.say(f"Wrote {model.version}. Use it with --model {out.resolve()}")
 
 
 def _parse_value(text: str) -> Any:

@@ -10,6 +10,7 @@ from extraction.schema import ASSERTIONS
 _ENTITY = re.compile(r"(T\S+)\t(\S+) (\d+ \d+(?:;\d+ \d+)*)\t(.*)")
 _RELATION = re.compile(r"R\S+\t(\S+) \S+:(\S+) \S+:(\S+)\s*")
 _ATTRIBUTE = re.compile(r"[AM]\S+\t(\S+) (\S+)(?: (\S+))?\s*")
+_TRUE = {"true", "yes", "1"}
 _ASSERTION_OF = {name: name for name in ASSERTIONS} | {
     **dict.fromkeys(["negation", "negated"], "absent"),
     **dict.fromkeys(["speculation", "speculated", "uncertain"], "possible"),
@@ -32,19 +33,24 @@ def read_brat(path: Path) -> Record:
     ]
     row_of = {span[0]: row for row, span in enumerate(spans)}
 
-    for name, target, value in (match.groups() for match in map(_ATTRIBUTE.fullmatch, lines) if match):
-        word = (value if name.lower() == "assertion" and value else "" if value else name).lower()
-        if word in _ASSERTION_OF and target in row_of:
-            entities[row_of[target]]["assertion"] = _ASSERTION_OF[word]
-    # brat marks only the exceptions.
-    for entity in entities if any("assertion" in entity for entity in entities) else ():
-        entity.setdefault("assertion", "present")
+    attributes = (match.groups() for match in map(_ATTRIBUTE.fullmatch, lines) if match)
+    if marked := {target: own for name, target, value in attributes if (own := _assertion(name, value))}:
+        for label, row in row_of.items():
+            entities[row]["assertion"] = marked.get(label, "present")  # brat marks only the exceptions
 
     links = [match.groups() for match in map(_RELATION.fullmatch, lines) if match]
     if unknown := {end for _, *ends in links for end in ends} - row_of.keys():
         raise ValueError(f"a relation names {min(unknown)}, which is no entity")
     relations = [Relation(head=row_of[head], tail=row_of[tail], type=kind) for kind, head, tail in links]
     return Record(id=path.stem, text=text, entities=entities, relations=relations)
+
+
+def _assertion(name: str, value: str | None) -> str | None:
+    """From `Negation`, `Negation true` or `Assertion absent`."""
+    name, value = name.lower(), (value or "true").lower()
+    if name == "assertion":
+        return _ASSERTION_OF.get(value)
+    return _ASSERTION_OF.get(name) if value in _TRUE else None
 
 
 def _labelled_text(saved: str, pieces: list[list[list[int]]], quotes: list[str]) -> str:

@@ -38,7 +38,7 @@ def check_corpus(splits: Sequence[Path], schema: Schema | None = None) -> Iterat
                 other_split, other_place = first_seen.setdefault(key, (split, place))
                 if key[1] and other_split != split:
                     yield Finding(key[0], place, f"also in {other_place}")
-            for kind, detail in (*_overlaps(record), *_out_of_reach(record)):
+            for kind, detail in (*_overlaps(record), *out_of_reach(record)):
                 yield Finding(kind, place, detail)
 
 
@@ -53,7 +53,7 @@ def _overlaps(record: Record) -> Iterator[tuple[str, str]]:
         yield kind, f"{_describe(first)} and {_describe(second)}"
 
 
-def _out_of_reach(record: Record) -> Iterator[tuple[str, str]]:
+def out_of_reach(record: Record) -> Iterator[tuple[str, str]]:
     """A model reads one sentence at a time."""
     cleaned, entities = clean(record["text"]), record["entities"]
     windows = np.array([window[:2] for window in find_windows(cleaned.text)]).reshape(-1, 2)

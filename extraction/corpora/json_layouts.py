@@ -48,7 +48,7 @@ def _to_record(fields: Mapping[str, Any]) -> Record:
 
 def _from_cmeee(entity: Mapping[str, Any]) -> Entity:
     """Its first release includes the end and its second does not: the entity's own text settles it."""
-    start, end, text = entity["start_idx"], entity["end_idx"], entity["entity"]
+    start, end, text = int(entity["start_idx"]), int(entity["end_idx"]), entity["entity"]
     return Entity(start=start, end=end + (end - start != len(text)), type=entity["type"], text=text)
 
 

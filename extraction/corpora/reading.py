@@ -1,5 +1,6 @@
 """Reads labelled files of any known layout, and refuses labels that could not be right."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
@@ -14,6 +15,8 @@ from extraction.records import Record
 from extraction.schema import ASSERTIONS, Schema
 
 TOLERATED_SHARE = 0.02
+_JSON = re.compile(r'\s*(\[\s*)?(\{\s*("|$)|\]?\s*$)')
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class Fault(NamedTuple):
@@ -49,6 +52,7 @@ def read_entries(path: Path) -> Iterator[tuple[str, Record | Fault]]:
         try:
             record = parse()
             _check_labels(record)
+            _tidy(record)
             yield place, record
         except KeyError as error:
             yield place, Fault(place, f"the field {error} is missing")
@@ -66,12 +70,12 @@ def _find_entries(path: Path) -> Iterable[Entry]:
         return [Entry(str(path), partial(read_brat, path))]
     text = read_text(path)
     first = next((line for line in split_lines(text[:100_000]) if line.strip()), "{")
+    if _JSON.match(first):
+        return read_json(text, str(path))
+    if "|||" in first:
+        return read_cmeee(text, str(path))
     if TAGGED_CHARACTER.fullmatch(first[:200]):
         return read_bio(text, str(path))
-    if first.rstrip().endswith("|||") or ("|||" in first and not first.startswith(('{"', "[{"))):
-        return read_cmeee(text, str(path))
-    if first.lstrip().startswith(("{", "[")):
-        return read_json(text, str(path))
     raise ExtractionError(f"{path} is not JSON, CMeEE's lines, character BIO or a brat .ann file.")
 
 
@@ -81,10 +85,12 @@ def _check_labels(record: Record) -> None:
         raise ValueError("`text` must be a string")
     for entity in entities:
         start, end = entity["start"], entity["end"]
+        if not type(start) is type(end) is int:
+            raise ValueError(f"offsets must be whole numbers, not {start!r} and {end!r}")
         if start == end:
             raise ValueError(f"the span {start}:{end} is empty")
-        if not (type(start) is type(end) is int and 0 <= start < end <= len(text)):
-            raise ValueError(f"the span {start!r}:{end!r} does not lie in the text")
+        if not 0 <= start < end <= len(text):
+            raise ValueError(f"the span {start}:{end} does not lie in the text")
         if entity.get("text", text[start:end]) != text[start:end]:
             raise ValueError(f"the span {start}:{end} is not its entity's text; `end` is exclusive")
         if entity.get("assertion") not in (*ASSERTIONS, None):
@@ -95,6 +101,14 @@ def _check_labels(record: Record) -> None:
     kinds = [*(entity["type"] for entity in entities), *(relation["type"] for relation in record["relations"])]
     if not all(isinstance(kind, str) and kind.strip() for kind in kinds):
         raise ValueError("each `type` must be a name")
+
+
+def _tidy(record: Record) -> None:
+    record["text"] = _LONE_SURROGATE.sub("\ufffd", record["text"])
+    for entity in record["entities"]:
+        entity["type"] = entity["type"].strip()
+    for relation in record["relations"]:
+        relation["type"] = relation["type"].strip()
 
 
 def find_misfit(record: Record, schema: Schema) -> str | None:

@@ -1,6 +1,6 @@
 """Finds a schema for labels that came without one."""
 
-from collections import defaultdict
+from collections import ChainMap, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -13,33 +13,42 @@ from extraction.text.sections import FAMILY
 
 
 def choose_schema(records: Sequence[Record], preferred: Iterable[Schema] = ()) -> Schema:
-    """The first known schema that can express the labels, or else one made from them."""
+    """The first known schema with the labels' types, or else one made from them. Either allows their nestings."""
     known = [*preferred, *(Schema.load(path.stem) for path in sorted(BUILT_IN.glob("*.toml")))]
     fitting = (schema for schema in known if not any(find_misfit(record, schema) for record in records))
-    return next(fitting, None) or _infer(records, known)
+    return _allow_nestings(next(fitting, None) or _infer(records, known), records)
+
+
+def _allow_nestings(schema: Schema, records: Sequence[Record]) -> Schema:
+    pairs = (pair for record in records for pair in overlapping(record["entities"]) if nests(*pair))
+    seen = sorted({(outer["type"], inner["type"]) for outer, inner in pairs})
+    entities = dict(schema.entities)
+    for outer, inner in seen:
+        if inner not in entities[outer].contains:
+            entities[outer] = replace(entities[outer], contains=[*entities[outer].contains, inner])
+    return replace(schema, entities=entities)
 
 
 def _infer(records: Sequence[Record], known: Sequence[Schema]) -> Schema:
-    """Allows the nestings and relations that the labels show. A type keeps the edge that a known schema gives it."""
-    inner, heads, tails = defaultdict(set), defaultdict(set), defaultdict(set)
+    """A type or relation that a known schema has keeps its meaning in the graph."""
+    heads, tails = defaultdict(set), defaultdict(set)
     for record in records:
-        for outer, nested in overlapping(record["entities"]):
-            if nests(outer, nested):
-                inner[outer["type"]].add(nested["type"])
         for relation in record["relations"]:
             heads[relation["type"]].add(record["entities"][relation["head"]]["type"])
             tails[relation["type"]].add(record["entities"][relation["tail"]]["type"])
 
-    familiar = {name: entity for schema in reversed(known) for name, entity in schema.entities.items()}
+    known_entities = ChainMap(*(dict(schema.entities) for schema in known))
+    known_relations = ChainMap(*(dict(schema.relations) for schema in known))
     entities = {
-        name: replace(
-            familiar.get(name) or EntityType(edge=f"HAS_{name.upper()}", asserted=True),
-            mark=None,
-            contains=sorted(inner[name]),
-        )
+        name: replace(known_entities.get(name, EntityType(edge=f"HAS_{name.upper()}", asserted=True)), contains=[])
         for name in sorted({entity["type"] for record in records for entity in record["entities"]})
     }
-    relations = {name: RelationType(sorted(heads[name]), sorted(tails[name])) for name in sorted(heads)}
+    relations = {
+        name: replace(
+            known_relations.get(name, RelationType([], [])), heads=sorted(heads[name]), tails=sorted(tails[name])
+        )
+        for name in sorted(heads)
+    }
     sections = {FAMILY: {name: "family" for name, entity in entities.items() if entity.asserted}}
     for schema in known:
         for section, overrides in schema.sections.items():

@@ -92,13 +92,15 @@ def place_findings(found: Found, sentences: pa.Table, texts: Sequence[str], conf
         "assertion": _named(assertions, [*ASSERTIONS, None]),
         "section": _named(sections, SECTIONS),
         "of_relative": of_relative[found.starts[kept]],
-        "score": _calibrated(found.scores[kept], types, list(schema.entities), config.calibration),
+        "score": _calibrated(found.scores[kept], types, list(schema.entities), config.entity_calibration),
     }
     relations = {
         "head": heads[links],
         "tail": tails[links],
         "type": _named(found.relations[links], list(schema.relations)),
-        "score": _calibrated(triple_scores[links], found.relations[links], list(schema.relations), config.calibration),
+        "score": _calibrated(
+            triple_scores[links], found.relations[links], list(schema.relations), config.relation_calibration
+        ),
     }
     return Findings(pa.table(entities), pa.table(relations))
 

@@ -15,7 +15,7 @@ from extraction.ragged import Ints
 
 class AssertionLender:
     def __init__(self, device: str) -> None:
-        folder = ModelFolder.find(DEFAULT_MODEL)
+        folder = ModelFolder(DEFAULT_MODEL)
         self._config, self._engine = folder.config, open_engine(folder, device)
         self._by_section = assertions_by_section(folder.config.schema)
 

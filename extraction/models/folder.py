@@ -15,7 +15,7 @@ from extraction.schema import Schema
 
 FORMAT = 1
 SHIPPED = Path(__file__).parents[1] / "weights"
-DEFAULT_MODEL = "clinical"
+DEFAULT_MODEL = SHIPPED / "clinical"
 CONFIG, WEIGHTS, READER = "model.json", "weights.safetensors", "reader.onnx"
 
 
@@ -29,8 +29,9 @@ class ModelConfig:
     # The types whose assertions it has not learnt, and leaves to the default model.
     borrows: Sequence[str] = ()
     entity_threshold: float = 0.4
-    # For each entity type and relation, the slope and offset that turn the network's log-odds into true ones.
-    calibration: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    # For each type, the slope and offset that turn the network's log-odds into true ones.
+    entity_calibration: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    relation_calibration: Mapping[str, tuple[float, float]] = field(default_factory=dict)
 
     @property
     def family(self) -> str:
@@ -65,6 +66,10 @@ class ModelFolder:
     def find(cls, name_or_path: str) -> Self:
         shipped = {folder.name: folder for folder in SHIPPED.glob("*")}
         path = shipped.get(name_or_path, Path(name_or_path))
+        if Path(name_or_path, CONFIG).is_file() and not path.samefile(name_or_path):
+            raise ExtractionError(
+                f"{name_or_path} is both a shipped model and a folder here. Write ./{name_or_path} or {path}."
+            )
         if missing := [name for name in (CONFIG, WEIGHTS, READER) if not (path / name).is_file()]:
             raise ExtractionError(
                 f"{name_or_path} is no model: it has no {missing[0]}. "
@@ -83,5 +88,5 @@ class ModelFolder:
         with (self.path / WEIGHTS).open("rb") as weights:
             hashlib.file_digest(weights, lambda: digest)
         if self.config.borrows:
-            digest.update(ModelFolder.find(DEFAULT_MODEL).version.encode())
+            digest.update(ModelFolder(DEFAULT_MODEL).version.encode())
         return f"{self.config.schema.name}-{digest.hexdigest()[:12]}"

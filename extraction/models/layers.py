@@ -1,5 +1,7 @@
 """Layers that PyTorch has too, in forms that are quick on a CPU."""
 
+from contextlib import nullcontext
+
 import torch
 from torch import Tensor, nn
 
@@ -37,7 +39,11 @@ class BiLstm(nn.Module):
         def reverse(rows: Tensor) -> Tensor:
             return rows.flatten(0, 1).index_select(0, mirror).view_as(rows)
 
-        return torch.cat([self.onward(states)[0], reverse(self.backward(reverse(states))[0])], dim=-1)
+        # Autocast can give cuDNN's LSTM float16 even when asked for bfloat16, and small gradients would vanish.
+        exact = self.training and states.is_cuda
+        with torch.autocast("cuda", enabled=False) if exact else nullcontext():
+            states = states.float() if exact else states
+            return torch.cat([self.onward(states)[0], reverse(self.backward(reverse(states))[0])], dim=-1)
 
 
 def mirror_of(tokens: Tensor) -> Tensor:

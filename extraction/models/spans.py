@@ -1,7 +1,7 @@
 """Turns spans into the boundaries that a model learns, and its boundaries back into spans.
 
 For each character and entity type there are three probabilities: an entity starts here, goes on into the
-next character, or ends here. Types do not compete for a character, so any nesting can be expressed.
+next character, or ends here. Types do not compete for a character, so one type can nest in any other.
 """
 
 from typing import NamedTuple

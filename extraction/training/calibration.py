@@ -38,13 +38,14 @@ def calibrate(config: ModelConfig, labelled: Sequence[Record], predicted: Sequen
     """From a model's uncalibrated predictions. A score becomes the chance of being right, overlapping spans allowed."""
     entities = _outcomes(labelled, predicted, entity_facts, lambda record: record["entities"])
     triples = _outcomes(labelled, predicted, triple_facts, lambda record: record["relations"])
-    fits = _fit_each(entities) | _fit_each(triples)
+    fits = _fit_each(triples)
     relations = dict(config.schema.relations)
     for name, outcomes in triples.items():
         slope, offset = fits[name]
         scores = sigmoid(slope * log_odds(outcomes[:, 0]) + offset)
         relations[name] = replace(relations[name], threshold=_threshold(scores, outcomes[:, 1]))
-    return replace(config, schema=replace(config.schema, relations=relations), calibration=fits)
+    schema = replace(config.schema, relations=relations)
+    return replace(config, schema=schema, entity_calibration=_fit_each(entities), relation_calibration=fits)
 
 
 def _outcomes(

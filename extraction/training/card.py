@@ -37,7 +37,7 @@ def write_card(model: ModelFolder, recipe: Recipe, history: Sequence[Epoch], sco
         _score_table("Entities", scores["entities"]),
         _score_table("Triples", scores["triples"]) if model.config.finds_relations else "",
     ]
-    (model.path / CARD).write_text("\n\n".join(filter(None, sections)) + "\n", encoding="utf-8")
+    (model.path / CARD).write_text("\n\n".join(filter(None, sections)) + "\n", "utf-8", "backslashreplace")
 
 
 def _describe_model(model: ModelFolder, recipe: Recipe) -> str:

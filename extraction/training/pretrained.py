@@ -23,7 +23,8 @@ class Pretrained:
             rows, self._table = self._load_vectors(base) if Path(base).is_file() else self._load_transformer(base)
         except (OSError, ValueError, EOFError) as error:
             raise ExtractionError(
-                f"Cannot load {base}. Without internet, copy the encoder's folder here and name it with --base."
+                f"Cannot load {base}. Without internet, copy the encoder's folder here and name it with --base. "
+                "A model without a transformer can also start from --base none."
             ) from error
         self.rows = {token: row for token, row in rows.items() if _is_character(token)}
 
@@ -33,7 +34,7 @@ class Pretrained:
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         tokenizer = transformers.AutoTokenizer.from_pretrained(base)
-        self.transformer = transformers.AutoModel.from_pretrained(base)
+        self.transformer = transformers.AutoModel.from_pretrained(base, dtype=torch.float32)
         marks = {
             RESERVED[PAD]: tokenizer.pad_token_id,
             RESERVED[UNKNOWN]: tokenizer.unk_token_id,

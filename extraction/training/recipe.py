@@ -40,15 +40,21 @@ class Recipe:
         name, architecture = self.architecture, ARCHITECTURES[self.architecture]
         if self.encoder_kind not in architecture.encoders:
             kinds = " or ".join(architecture.encoders)
-            raise ExtractionError(f"{name} takes a {kinds} encoder, not a {self.encoder_kind} one.")
+            flag = "--init" if self.init else "--encoder"
+            raise ExtractionError(f"The encoder of {name} is {kinds}, and {flag} gives it {self.encoder_kind}.")
+        for flag, records in (("--train", self.labelled), ("--dev", self.dev)):
+            if not any(record["entities"] for record in records):
+                raise ExtractionError(f"The labels in {flag} hold no entity.")
+        if self.layers and self.encoder_kind not in ("compact", *TRANSFORMERS):
+            raise ExtractionError(f"{name} has no encoder whose --layers could be chosen.")
         if architecture.family in ("pipeline", "casrel") and not any(r["relations"] for r in self.labelled):
             raise ExtractionError(f"{name} learns relations, and the labels hold none. Choose a tagger, ecrp or joint.")
         if self.teacher and {name, self.teacher.config.architecture} != {"joint"}:
             raise ExtractionError("Both a teacher and its student must be joint models.")
         if self.teacher and not self.teacher.config.schema.has_types_of(self.schema):
             raise ExtractionError(f"The teacher has other types than the schema {self.schema.name}.")
-        if self.unlabelled and not (self.teacher or self.settings.get("domain_vectors")):
-            raise ExtractionError("Unlabelled notes are read only by a --teacher, or by ecrp's word2vec.")
+        if self.unlabelled and not (self.teacher or (self.settings.get("domain_vectors") and not self.init)):
+            raise ExtractionError("Unlabelled notes are read only by a --teacher, or by a new ecrp's word2vec.")
         if self.init and (name == "hmm" or (self.encoder_kind == "window" and not self.resumes_init)):
             raise ExtractionError(f"{name} can take nothing from {self.init.path}. Train it on all the labels.")
         defaults = asdict(architecture.encoders[self.encoder_kind]) | dict(architecture.settings)
@@ -63,7 +69,9 @@ class Recipe:
         kind = self.init.config.encoder["kind"]
         if self.layers or self.encoder not in (None, kind):
             raise ExtractionError("The model named by --init decides the encoder and its layers.")
-        return min(TRANSFORMERS & offered.keys(), default=kind) if kind in TRANSFORMERS else kind
+        if kind in TRANSFORMERS:  # the same weights serve, frozen or not
+            return "frozen" if "frozen" in offered else "transformer"
+        return kind
 
     @cached_property
     def resumes_init(self) -> bool:
@@ -89,10 +97,13 @@ class Recipe:
     @cached_property
     def borrows(self) -> list[str]:
         """The asserted types whose assertions the labels cannot teach. One that they lack would come out present."""
+        if self.teacher:
+            return list(self.teacher.config.borrows)
         labels = [(e["type"], e["assertion"]) for r in self.labelled for e in r["entities"] if e.get("assertion")]
         counts = Counter(assertion for _, assertion in labels)
         inherited = self.init is not None and self.resumes_init and not self.init.config.borrows
-        enough = counts["absent"] > 0 if inherited else all(counts[name] >= FEWEST_ASSERTIONS for name in ASSERTIONS)
+        needed, fewest = (("present", "absent"), 1) if inherited else (ASSERTIONS, FEWEST_ASSERTIONS)
+        enough = all(counts[name] >= fewest for name in needed)
         learnt = {kind for kind, _ in labels} if self.architecture == "joint" and enough else set()
         return [name for name, entity in self.schema.entities.items() if entity.asserted and name not in learnt]
 

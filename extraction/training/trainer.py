@@ -64,7 +64,10 @@ class Trainer:
         if self._checkpoint.exists():
             self._resume()
         while not self._finished():
-            epoch = self._run_epoch(len(self._history) + 1, on_step)
+            try:
+                epoch = self._run_epoch(len(self._history) + 1, on_step)
+            except torch.OutOfMemoryError:
+                raise ExtractionError("The GPU is out of memory. Choose a lower --set batch_tokens=N.") from None
             self._history.append(epoch)
             if best_of(self._history) is epoch:
                 self._best = {name: value.clone() for name, value in self._network.state_dict().items()}
@@ -74,10 +77,14 @@ class Trainer:
         return self._history
 
     def _finished(self) -> bool:
-        done = len(self._history)
-        return done >= self._schedule.epochs or (
-            done > 0 and done - best_of(self._history).number >= self._schedule.patience
+        if not self._history:
+            return False
+        # Until it finds anything, a model has not begun to level off.
+        last_gain = (
+            max(self._history, key=lambda epoch: epoch.merit) if self._history[-1].entity_f1 else self._history[-1]
         )
+        done = len(self._history)
+        return done >= self._schedule.epochs or done - last_gain.number >= self._schedule.patience
 
     def _run_epoch(self, number: int, on_step: Callable[[float], None]) -> Epoch:
         started, cpu_started = time.monotonic(), time.process_time()
@@ -128,7 +135,7 @@ class Trainer:
 
     def _fingerprint(self) -> str:
         recipe = self._recipe
-        start = recipe.init.version if recipe.init else recipe.base
+        start = [recipe.base, *(model.version for model in (recipe.init, recipe.teacher) if model)]
         run = [asdict(self._config), asdict(self._schedule), start, recipe.labelled, recipe.dev, recipe.terms]
         return hashlib.sha256(json.dumps([*run, len(self._taught)]).encode()).hexdigest()
 

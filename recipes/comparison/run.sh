@@ -11,6 +11,8 @@ wanted=" $* "
 
 # One thread a run, so that several can share a machine. Keeping freed memory saves a fifth of the time.
 export OMP_NUM_THREADS=1 MALLOC_MMAP_MAX_=0 MALLOC_TRIM_THRESHOLD_=4000000000
+# Kernels cached for every shape of batch would otherwise pin twice the memory.
+export LRU_CACHE_CAPACITY=16 ONEDNN_PRIMITIVE_CACHE_CAPACITY=64
 
 split() {
     out=splits/$1
@@ -45,7 +47,7 @@ row hmm hmm
 row crf crf --epochs 5
 row bilstm bilstm --epochs 6
 row bilstm-crf bilstm-crf --epochs 6
-row bert bert --epochs 3 $brisk batch_tokens=1536
+row bert bert --epochs 2 $brisk batch_tokens=1024
 row bert-bilstm bert-bilstm --epochs 5 --rate 2e-3 --set batch_tokens=1024
 row bert-bilstm-crf bert-bilstm-crf --epochs 1 --init yidu/bert --rate 4e-5 --set layer_decay=0.9 head_rate=2e-3
 row ecrp ecrp --epochs 6

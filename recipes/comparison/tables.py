@@ -44,7 +44,9 @@ def main(work: Path) -> None:
 
 def recorded_rows() -> Iterator[tuple[str, str, str]]:
     corpus = ""
-    for step, name, arguments in _STEP.findall(Path(__file__).with_name("run.sh").read_text(encoding="utf-8")):
+    script = Path(__file__).with_name("run.sh").read_text(encoding="utf-8")
+    (brisk,) = re.findall(r'^brisk="(.*)"', script, re.MULTILINE)
+    for step, name, arguments in _STEP.findall(script.replace("$brisk", brisk)):
         if step == "corpus":
             corpus = name
         else:

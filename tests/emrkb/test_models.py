@@ -62,3 +62,10 @@ def test_mistakes_get_a_message(emrkb):
     assert "choose among hmm" in emrkb("train", "gpt", *files, code=2).err
     assert "no entity type 'sym'" in emrkb("train", "hmm", *files, "--schema", "tcm", code=1).err
     assert "knows none of the labels' types" in emrkb("evaluate", "labels.txt", code=1).err
+
+
+def test_a_folder_named_as_a_shipped_model_is_not_passed_over(emrkb, tmp_path, schema):
+    labels = dump(tmp_path / "labels.jsonl", parse_markup("{S|头痛}", schema))
+    emrkb("train", "hmm", "--train", labels, "--dev", labels, "--out", "tcm")
+    assert "Write ./tcm" in emrkb("evaluate", labels, "--model", "tcm", code=1).err
+    assert answer(emrkb("evaluate", labels, "--model", "./tcm", "--json"))[0]["model"].startswith("clinical-")

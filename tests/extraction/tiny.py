@@ -10,7 +10,7 @@ RECORDS = [
     for drug in ("氨氯地平", "顺铂")
     for symptom in ("头痛", "发热")
 ]
-RECORDS.append(parse_markup("父亲患{D@|痛风}，疑{D?|肺炎}，拟用{M~|激素}。", Schema.load("clinical")))
+RECORDS.append(parse_markup("考虑{D?|肺炎}可能，拟予{M~|激素}，父亲患{D@|哮喘}。", Schema.load("clinical")))
 TEXTS = [record["text"] for record in RECORDS]
 
 

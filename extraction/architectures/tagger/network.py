@@ -109,4 +109,4 @@ class HiddenMarkovTagger(Tagger):
 
 
 def build(config: ModelConfig) -> Tagger:
-    return (HiddenMarkovTagger if "smoothing" in config.settings else Tagger)(config)
+    return (HiddenMarkovTagger if config.architecture == "hmm" else Tagger)(config)

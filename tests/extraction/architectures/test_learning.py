@@ -14,24 +14,24 @@ from extraction.training.making import make_model
 from extraction.training.recipe import Recipe
 from tests.extraction.tiny import RECORDS, TEXTS, annotate
 
-SMALL = {"hidden": 32}
+SMALL = {"hidden": 32, "dropout": 0}
 BRISK = {"rate": 1e-3, "head_rate": 1e-2}
 CASES = {
     "hmm": {"epochs": 1},
-    "crf": {"epochs": 1},
-    "bilstm": SMALL | {"rate": 2e-2},
-    "bilstm-crf": SMALL | {"rate": 2e-2},
+    "crf": {"epochs": 2},
+    "bilstm": SMALL | {"rate": 1e-2},
+    "bilstm-crf": SMALL | {"rate": 1e-2},
     "bert": BRISK,
-    "bert-bilstm": SMALL | {"rate": 2e-2},
+    "bert-bilstm": SMALL | {"rate": 1e-2},
     "bert-bilstm-crf": SMALL | BRISK,
-    "ecrp": SMALL | {"rate": 2e-2},
-    "ecrp with a plain mean": SMALL | {"rate": 2e-2, "end_character": False},
-    "ecrp without label embeddings": SMALL | {"rate": 2e-2, "label_embedding": False},
-    "ecrp with attention": SMALL | {"rate": 2e-2, "attention": True},
-    "ecrp without domain vectors": SMALL | {"rate": 2e-2, "domain_vectors": False},
-    "pipeline": BRISK | {"epochs": 6},
+    "ecrp": SMALL | {"rate": 1e-2},
+    "ecrp with a plain mean": SMALL | {"rate": 1e-2, "end_character": False, "epochs": 14, "patience": 14},
+    "ecrp without label embeddings": SMALL | {"rate": 1e-2, "label_embedding": False},
+    "ecrp with attention": SMALL | {"rate": 1e-2, "attention": True},
+    "ecrp without domain vectors": SMALL | {"rate": 1e-2, "domain_vectors": False},
+    "pipeline": BRISK,
     "casrel": BRISK | {"epochs": 8},
-    "joint": {},
+    "joint": {"epochs": 4},
 }
 
 
@@ -39,11 +39,12 @@ def test_every_architecture_has_a_case():
     assert CASES.keys() >= ARCHITECTURES.keys()
 
 
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=pytest.mark.cuda)])
 @pytest.mark.parametrize("case", CASES)
-def test_learns_saves_loads_and_predicts_the_same(case, schema, tiny_bert, tmp_path):
-    changes = {"epochs": 4, "batch_tokens": 128, "augment": False} | CASES[case]
+def test_learns_saves_loads_and_predicts_the_same(case, device, schema, tiny_bert, tmp_path):
+    changes = {"epochs": 6, "batch_tokens": 128, "augment": False, "patience": 8} | CASES[case]
     recipe = Recipe(case.split()[0], schema, RECORDS * 12, RECORDS, changes, base=tiny_bert)
-    trained = make_model(recipe, tmp_path / "trained", "cpu")
+    trained = make_model(recipe, tmp_path / "trained", device)
     model = ModelFolder.find(str(shutil.move(trained.path, tmp_path / "moved")))
 
     predicted = annotate(model)

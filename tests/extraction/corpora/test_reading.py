@@ -91,7 +91,7 @@ def test_cmeie_labels_every_mention_and_relates_the_nearest(tmp_path):
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_brat_with_a_span_across_lines_whatever_became_of_its_line_ends(tmp_path, newline):
     labels = "T1\tDisease 0 2;3 4\t糖尿 病\nT2\tDrug 6 9\t胰岛素\nR1\tTreats Arg1:T2 Arg2:T1\t\n"
-    labels += "A1\tNegation T2\n#1\tNote T1\tx\n"
+    labels += "A1\tNegation T2 true\nA2\tNegation T1 false\n#1\tNote T1\tx\n"
     (tmp_path / "a.txt").write_text("糖尿\n病未用胰岛素", "utf-8", newline=newline)
     (tmp_path / "a.ann").write_text(labels, "utf-8", newline=newline)
     (record,) = read_corpus([tmp_path])
@@ -129,3 +129,8 @@ def test_only_a_rare_bad_record_is_left_out_and_it_is_named(tmp_path):
     path.write_text("头痛|||0 1 sym|||\n" * 6 + "头痛|||1 0 sym|||\n", "utf-8")
     with pytest.raises(ExtractionError, match="line 7"):
         read_corpus([path], warn=warnings.append)
+
+
+def test_json_that_ends_like_a_tag_is_still_json(tmp_path):
+    (tmp_path / "a").write_text('{"text": "CK(+), S-100' + "阳性" * 200 + '", "entities": []}', "utf-8")
+    assert read_corpus([tmp_path / "a"])[0]["text"].startswith("CK")

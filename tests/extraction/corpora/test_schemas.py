@@ -44,3 +44,20 @@ def test_a_model_keeps_only_the_assertions_that_it_can_learn(schema, architectur
     records = [parse_markup(markup, schema)]
     borrows = Recipe(architecture, schema, records, records).borrows
     assert ("Symptom" in borrows, "Disease" in borrows, "Dose" in borrows) == (borrows_symptoms, True, False)
+
+
+def test_one_new_type_leaves_the_known_ones_their_meaning(schema):
+    own = choose_schema([renamed(parse_markup("{D|{A|胃}癌}{R|II期}", schema), Value="Stage")])
+    assert (own.name, own.relations["LOCATED_AT"].narrows, own.relations["LOCATED_AT"].attribute) == (
+        "local",
+        "head",
+        "sites",
+    )
+
+
+def test_a_known_schema_gains_the_nestings_of_the_labels(schema):
+    record = {
+        "text": "胃切除术",
+        "entities": [{"start": 0, "end": 4, "type": "Surgery"}, {"start": 0, "end": 1, "type": "Anatomy"}],
+    }
+    assert choose_schema([record | {"relations": []}]).entities["Surgery"].contains == ["Anatomy"]

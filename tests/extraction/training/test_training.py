@@ -66,8 +66,8 @@ def test_a_student_learns_from_a_transformer_what_it_has_no_labels_for(recipe, t
     teacher = make_model(replace(recipe, base=tiny_bert, encoder="transformer", changes=quick), tmp_path / "t", "cpu")
     assert_learnt(teacher)
 
-    lessons = {"labelled": RECORDS[:1], "teacher": teacher, "unlabelled": TEXTS}
-    student = replace(recipe, base=tiny_bert, changes={"epochs": 15, "batch_tokens": 32}, **lessons)
+    lessons = {"labelled": RECORDS[:1], "teacher": teacher, "unlabelled": [*TEXTS, TEXTS[-1]]}
+    student = replace(recipe, base=tiny_bert, changes={"epochs": 15, "patience": 15, "batch_tokens": 32}, **lessons)
     assert_learnt(make_model(student, tmp_path / "s", "cpu"))
 
 
@@ -104,14 +104,16 @@ def test_word2vec_goes_on_from_a_file_of_vectors(schema, tmp_path):
 @pytest.mark.parametrize(
     ("architecture", "fields", "cause"),
     [
-        ("bert", {"encoder": "compact"}, "takes a transformer encoder"),
-        ("bert", {"init": ModelFolder.find("clinical")}, "takes a transformer encoder"),
+        ("bert", {"encoder": "compact"}, "--encoder gives it compact"),
+        ("bert", {"init": ModelFolder.find("clinical")}, "--init gives it compact"),
         ("bilstm", {"changes": {"alpha": 0.5}}, "no setting alpha. It has epochs"),
         ("bilstm", {"changes": {"dropout": 1}}, "less than 1"),
         ("bilstm", {"changes": {"hidden": 1.5}}, "whole number"),
         ("ecrp", {"changes": {"attention": "yes"}}, "true or false"),
         ("crf", {"unlabelled": ["头痛"]}, "read only by"),
         ("crf", {"teacher": ModelFolder.find("clinical")}, "must be joint"),
+        ("bilstm", {"layers": 3}, "no encoder whose --layers"),
+        ("hmm", {"dev": [{"text": "头痛", "entities": [], "relations": []}]}, "--dev hold no entity"),
         ("casrel", {"labelled": [RECORDS[0] | {"relations": []}]}, "the labels hold none"),
     ],
 )
