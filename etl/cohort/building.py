@@ -85,8 +85,9 @@ class _Study:
         for term in dict.fromkeys([*definition.include, *self._index, *definition.variables]):
             found = self.criteria[term].find(members, denials=term not in definition.include)
             findings[term] = [found.get(unit, UNMENTIONED) for unit in members]
+        for term, own_findings in findings.items():
             types = {concept.type for concept in self.criteria[term].match.everything}
-            variable = Variable(self._session, findings[term], types)
+            variable = Variable(self._session, own_findings, types)
             own = variable.facts()
             if definition.after and term in definition.variables and term != definition.after:
                 own[f"after {definition.after}"] = variable.order(findings[definition.after])

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from datetime import timedelta
+from datetime import datetime, time
 from functools import cached_property
 
 import sqlalchemy as sa
@@ -25,11 +25,11 @@ class Scope:
         self._session = session
         self.unit = notes.c.patient_id if definition.per == "patient" else notes.c.visit_id
         self.dates: list[Condition] = []
-        # Days, not times: SQLite compares text, and would put midnight before its own microseconds.
+        # A day, not a time: SQLite compares text, and would put midnight before its own microseconds.
         if definition.since:
             self.dates.append(notes.c.noted_at >= sa.literal(definition.since, sa.Date))
         if definition.until:
-            self.dates.append(notes.c.noted_at < sa.literal(definition.until + timedelta(days=1), sa.Date))
+            self.dates.append(notes.c.noted_at <= datetime.combine(definition.until, time.max))
         self.of_notes = [*self.dates]
         if definition.note_types:
             self.of_notes.append(self._in_note_types(_split(definition.note_types)))

@@ -9,7 +9,7 @@ from etl.errors import QuestionError
 from etl.grouping import stored_synonyms
 from etl.naming.folding import spell_as_concepts
 from etl.search.matches import Match, Sited
-from etl.search.names import Fit, Word, is_organ, is_regimen, lacks_site, regimens_with
+from etl.search.names import Fit, Word, is_regimen, regimens_with
 from etl.search.wordlists import FAMILIES
 from etl.terms import Concept
 from warehouse.mentions import containing
@@ -37,7 +37,7 @@ def match_word(session: Session, text: str, types: Sequence[str], exact: bool, s
     match = Match(concepts={own for own in fits if own.type in family})
     match.deniable = {own for own in match.concepts if fits[own] == Fit.SAME or words[own.type].is_pattern}
     if sites and not exact:
-        _add_sited(session, match, words, [own for own in candidates if own.type in family and lacks_site(own.name)])
+        _add_sited(session, match, words, [own for own in candidates if own.type in family])
     similar = {own for own in candidates if any(form in own.name for form in words[own.type].forms)}
     match.passed_over = similar - match.everything
     return match
@@ -54,7 +54,7 @@ def _read_word(session: Session, text: str, types: Sequence[str]) -> tuple[dict[
         kin = [own for own in _family(kind) if listed.get(own)]
         preferred = names[kin[0] if kin and not listed[kind] else kind]
         words[kind] = Word(kind, preferred, {name, names[kind]}.union(*(listed[own] for own in kin)))
-    return words, {_family(kind) for kind in types if listed[kind] or words[kind].is_cancer}
+    return words, {_family(kind) for kind in types if listed[kind] or words[kind].tumours}
 
 
 def _family(entity_type: str) -> Family:
@@ -80,8 +80,10 @@ def _choose_family(session: Session, text: str, fits: Mapping[Concept, Fit], kno
     return first
 
 
-def _add_sited(session: Session, match: Match, words: Mapping[str, Word], siteless: Collection[Concept]) -> None:
-    if not (heads := {own.id: own for own in siteless if words[own.type].is_cancer}):
+def _add_sited(session: Session, match: Match, words: Mapping[str, Word], candidates: Collection[Concept]) -> None:
+    """For names such as 低分化腺癌, whose site is written apart from them."""
+    tumours = {own: [t for t in words[own.type].tumours if t.lacks_site(own.name)] for own in candidates}
+    if not (heads := {own.id: own for own in candidates if tumours[own]}):
         return
     located = sa.select(*relations.c["head_concept_id", "tail_concept_id"]).where(
         session.among(relations.c.head_concept_id, heads), relations.c.attribute == "sites", relations.c.confident
@@ -90,6 +92,5 @@ def _add_sited(session: Session, match: Match, words: Mapping[str, Word], sitele
     named = sa.select(*concepts.c["id", "name"]).where(session.among(concepts.c.id, {site for _, site in pairs}))
     sites = {row.id: row.name for row in session.execute(named)}
     found = [Sited(heads[head], site, sites[site]) for head, site in pairs]
-    match.sited = {own for own in found if words[own.concept.type].fits_at(own.concept.name, own.site)}
-    # Where a tumour lies at two organs, the text does not say which it came from.
-    match.rival_sites = {key for key, site in sites.items() if is_organ(site)}
+    match.sited = {own for own in found if any(t.lies_at(own.concept.name, own.site) for t in tumours[own.concept])}
+    match.rival_sites = {own.site_id for own in found if any(t.is_rival(own.site) for t in tumours[own.concept])}

@@ -6,6 +6,10 @@ FAMILIES = [("Disease", "Symptom"), ("Drug", "Therapy", "Surgery"), ("Imaging", 
 WHOLE_NAME_ONLY = ("LabTest", "Vital")
 # A prefix makes another substance: 柔红霉素 is no 红霉素.
 FROM_THE_START_ONLY = ("Drug",)
+ANY_PREFIX = "胰岛素 紫杉醇 干扰素 肝素".split()  # but not for these
+
+# Inside a name, either way of writing these counts.
+VARIANTS = {"度": "°", "肝": "肝脏", "肾": "肾脏", "脾": "脾脏"}
 
 # Around a word, these make the name something else: 非小细胞肺癌, 糖尿病前期.
 UNDOING_BEFORE = "非 无 不伴 未 抗 假 假性".split()
@@ -15,6 +19,7 @@ FALSE_FRIENDS = {
     "高血压": "肺动脉高血压 门静脉高血压 门脉高血压 颅内高血压",
     "腺癌": "乳腺癌 胰腺癌 甲状腺癌 前列腺癌 胸腺癌 腮腺癌 肾上腺癌",
     "癌": "癌旁 癌前 癌胚",
+    "骨": "锁骨上 锁骨下 胸骨旁 胸骨后",
     "风湿": "类风湿",
     "伤寒": "副伤寒 斑疹伤寒",
     "白血病": "类白血病",
@@ -27,6 +32,12 @@ CANCER = "癌 恶性肿瘤 MT".split()
 NOT_THE_ORGANS = r"转移|继发|淋巴结|原位|[癌瘤炎侵旁伴并及和类、,]|周(?!围型)"
 SECONDARY = r"(?:转移|继发)性[左右双]?侧?$"
 NOT_THE_TUMOUR = "栓前旁胚"  # after 癌
+
+SPREAD = "转移 继发".split()
+SPREAD_TO_IT = r"(?:(?:(?<=淋巴结)癌)?转移|继发性?恶性)"  # after the organ
+# What stands between an organ and 转移 in a name that is no spread to that organ.
+NOT_SPREAD_TO = r"[癌瘤门旁周伴并]|MT|淋巴结"
+SITELESS_SPREAD = r"(?:多发性?)?(?:癌|肿瘤)?转移(?:性.{0,8}[癌瘤]|性?病?[癌瘤灶变])?"
 
 # Each organ, by the names that its cancer goes by, with the pattern of its parts.
 ORGANS = {

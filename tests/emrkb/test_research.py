@@ -36,7 +36,7 @@ def test_csv_opens_in_a_chinese_excel_and_holds_no_formula(tmp_path):
 def test_xlsx_and_parquet_keep_text_as_text(tmp_path):
     export.save(COHORT, tmp_path / "a.xlsx")
     header, *rows = (
-        CalamineWorkbook.from_path(tmp_path / "a.xlsx", load_merged_cells=False).get_sheet_by_index(0).to_python()
+        CalamineWorkbook.from_path(tmp_path / "a.xlsx").get_sheet_by_index(0, load_merged_cells=False).to_python()
     )
     assert (header[0], [row[0] for row in rows], rows[0][1:]) == ("=A1", TEXTS, [-1.5, date(2025, 3, 4)])
     export.save(COHORT, tmp_path / "a.parquet")

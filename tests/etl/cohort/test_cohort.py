@@ -104,6 +104,11 @@ def test_members(base, definition, members):
     assert columns(base, **definition)[definition.get("per", "patient")] == members
 
 
+def test_an_inclusion_can_be_put_in_order_too(base):
+    table = columns(base, include=["骨髓抑制"], variables=["骨髓抑制"], after="奥沙利铂", until=date.max)
+    assert table["骨髓抑制: after 奥沙利铂"] == ["yes", "unknown", "no"]
+
+
 def test_evidence(base):
     table = columns(base, **QUESTION, evidence=True)
     assert table["奥沙利铂: evidence"][0].splitlines() == [

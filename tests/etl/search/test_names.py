@@ -3,12 +3,17 @@ import pytest
 from etl.errors import QuestionError
 from etl.search.names import Fit, Word, is_regimen, regimens_with
 from etl.search.terms import Part, parse_term
+from etl.search.tumours import read_tumour
 
 # A type, a word, the names that count, and those that do not.
 CASES = """
 Disease 胃癌 | 胃腺癌 贲门癌 胃窦低分化腺癌 残胃癌 胃癌肝转移 胃恶性肿瘤 胃肝样腺癌 | 胃肿瘤 胃癌前病变 肺癌胃转移
 Disease 胃癌 | 食管胃结合部腺癌 幽门管MT | 胃周淋巴结转移癌 胃肠道恶性肿瘤 胃炎伴食管癌 宫颈胃型腺癌 胃淋巴瘤 腺癌
 Disease 肝癌 | 肝细胞癌 原发性肝癌 肝右叶恶性肿瘤 | 肝转移癌 转移性肝癌 结肠肝曲腺癌 胃肝样腺癌 肝继发恶性肿瘤
+Disease 肝转移 | 肝脏多发转移瘤 胃癌肝转移 转移性肝癌 肝继发恶性肿瘤 肝、肺转移 | 肝癌转移 肝癌肺转移 肝门淋巴结转移
+Disease 淋巴结转移 | 腋窝淋巴结癌转移 | 转移 淋巴结肿大
+Disease 骨转移 | 多发骨转移 左侧肋骨转移瘤 | 锁骨上转移 骨肉瘤肺转移
+Disease 肝囊肿 | 肝脏囊肿 | 肾囊肿
 Disease 肺腺癌 | 右肺上叶浸润性腺癌 | 肺癌 左肺鳞状细胞癌
 Disease 乳腺癌 | 左乳浸润性导管癌 乳癌 | 甲状腺乳头状癌 乳腺导管原位癌
 Disease 贲门癌 | 贲门溃疡型腺癌 | 胃癌 胃窦癌
@@ -18,8 +23,9 @@ Disease 恶性肿瘤 | 胃癌 骨肉瘤 急性白血病 | 癌前病变 类白血
 Disease 高血压 | 妊娠期高血压 高血压性心脏病 | 肺动脉高血压 高血压家族史
 Disease 糖尿病 | 2型糖尿病 糖尿病肾病 | 糖尿病前期
 Disease 白内障 | 右眼白内障 | 青光眼
-Symptom I度骨髓抑制 | I度骨髓抑制反应 | II度骨髓抑制 骨髓抑制
+Symptom I度骨髓抑制 | I度骨髓抑制反应 I°骨髓抑制 | II度骨髓抑制 骨髓抑制
 Drug 红霉素 | 红霉素软膏 | 柔红霉素 罗红霉素
+Drug 胰岛素 | 甘精胰岛素 | 胰岛素样生长因子
 Drug *铂 | 顺铂 奥沙利铂 | 铂类
 LabTest 血红蛋白 | 血红蛋白 | 糖化血红蛋白 血红蛋白电泳
 """
@@ -33,10 +39,12 @@ def test_which_names_count(case):
 
 def test_other_names_and_sites():
     assert Word("Disease", "慢性阻塞性肺疾病", ["慢阻肺"]).fit("慢阻肺急性加重") == Fit.PART
-    gastric, hepatic = Word("Disease", "胃癌", ()), Word("Disease", "肝癌", ())
-    assert gastric.fits_at("低分化腺癌", "贲门")
-    assert not gastric.fits_at("腺癌", "胃小弯淋巴结")
-    assert not hepatic.fits_at("腺癌", "肝")
+    gastric, hepatic, spread = map(read_tumour, ("胃癌", "肝癌", "肝转移"))
+    assert spread.lacks_site("转移性腺癌") and spread.lies_at("转移性腺癌", "肝右叶")
+    assert not spread.lies_at("转移", "肝门淋巴结")
+    assert gastric.lies_at("低分化腺癌", "贲门")
+    assert not gastric.lies_at("腺癌", "胃小弯淋巴结")
+    assert not hepatic.lies_at("腺癌", "肝")
 
 
 def test_regimens():
