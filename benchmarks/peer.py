@@ -48,11 +48,11 @@ def characters_per_second(notes: list[str], characters: int, base: str | None, d
     tag = (_on_cpu if device == "cpu" else _on_gpu)(Tagger(base).eval())
 
     def run(batch: list[str]) -> None:
-        ids = (
-            tokenizer(batch, padding=True, return_tensors="np")["input_ids"]
-            if tokenizer
-            else by_character.encode(batch).padded()
-        )
+        if tokenizer:
+            ids = tokenizer(batch, padding=True, return_tensors="np")["input_ids"]
+        else:
+            encoded = by_character.encode(batch)
+            ids = encoded.pad(encoded.tokens)
         tag(ids, (ids != PAD).astype(np.int64))
 
     run(batches[-1])
