@@ -8,7 +8,7 @@ from __future__ import annotations
 import json
 import warnings
 from collections.abc import Iterable, Mapping
-from datetime import date, datetime
+from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -28,7 +28,7 @@ def extract(texts: str | Iterable[str], **settings: Any) -> list[Record]:
     """One record a text, in order, with its entities and relations. Nothing is masked or stored."""
     from etl.annotation import annotate
 
-    texts = _listed(texts)
+    texts = [texts] if isinstance(texts, str) else list(texts)
     if wrong := [place for place, text in enumerate(texts) if not isinstance(text, str)]:
         raise TypeError(f"Text {wrong[0]} is a {type(texts[wrong[0]]).__name__}. For empty cells, use .fillna('').")
     with _open(settings) as workspace:
@@ -39,17 +39,19 @@ def extract(texts: str | Iterable[str], **settings: Any) -> list[Record]:
 
 def sql(query: str, parameters: Mapping[str, Any] | None = None, **settings: Any) -> pd.DataFrame:
     """A read-only query on the warehouse. Write a parameter as `:name`, and a list as `IN :names`."""
+    from emrkb.parameters import plain_parameters
     from etl import asking
 
-    with _open(settings) as workspace, asking.sql(workspace, query, parameters) as answer:
+    with _open(settings) as workspace, asking.sql(workspace, query, plain_parameters(parameters)) as answer:
         return _frame(answer)
 
 
 def cypher(query: str, parameters: Mapping[str, Any] | None = None, **settings: Any) -> pd.DataFrame:
     """A read-only query on the graph. Write a parameter as `$name`."""
+    from emrkb.parameters import plain_parameters
     from etl import asking
 
-    with _open(settings) as workspace, asking.cypher(workspace, query, parameters) as answer:
+    with _open(settings) as workspace, asking.cypher(workspace, query, plain_parameters(parameters)) as answer:
         return _frame(answer)
 
 
@@ -57,14 +59,15 @@ def cookbook(
     name: str | None = None, parameters: Mapping[str, Any] | None = None, *, sentences: bool = False, **settings: Any
 ) -> pd.DataFrame:
     """A ready-made query, whose `attrs["terms"]` has the names that each term matched. Without a name, their list."""
+    from emrkb.parameters import plain_parameters
     from etl.cookbook.queries import LISTING, find_query, list_queries
     from etl.cookbook.running import run_query
     from warehouse.queries import Answer
 
     if name is None:
         return _frame(Answer(LISTING, [query.listing for query in list_queries().values()]))
-    query = find_query(name)
-    with _open(settings) as workspace, run_query(workspace, query, parameters or {}, sentences) as (answer, arguments):
+    query, given = find_query(name), plain_parameters(parameters)
+    with _open(settings) as workspace, run_query(workspace, query, given, sentences) as (answer, arguments):
         frame = _frame(answer)
     frame.attrs["terms"] = arguments.terms
     _warn(arguments.warnings)
@@ -88,21 +91,22 @@ def cohort(
 ) -> pd.DataFrame:
     """As `emrkb cohort`. The table's `attrs` hold what a paper must cite, and `out` writes both to files."""
     from emrkb import export
+    from emrkb.parameters import plain_day, plain_terms
     from etl.cohort.building import build_cohort
     from etl.cohort.definition import Definition
     from warehouse.queries import Answer
 
     definition = Definition(
-        include=_listed(include),
-        exclude=_listed(exclude),
-        variables=_listed(variables),
+        include=plain_terms(include),
+        exclude=plain_terms(exclude),
+        variables=plain_terms(variables),
         after=after,
-        since=_day(since),
-        until=_day(until),
-        sections=_listed(sections),
-        note_types=_listed(note_types),
+        since=plain_day("since", since),
+        until=plain_day("until", until),
+        sections=plain_terms(sections),
+        note_types=plain_terms(note_types),
         per=per,
-        evidence=evidence,
+        evidence=bool(evidence),
     )
     if out:
         export.check_destination(Path(out))
@@ -133,14 +137,6 @@ def _frame(answer: Answer) -> pd.DataFrame:
         if {*map(type, column)} == {int, type(None)}:
             frame.isetitem(place, pd.array(column, dtype="Int64"))
     return frame
-
-
-def _listed(values: Terms) -> list[str]:
-    return [values] if isinstance(values, str) else list(values)
-
-
-def _day(value: date | str | None) -> date | None:
-    return datetime.fromisoformat(str(value)).date() if value else None
 
 
 def _warn(messages: Iterable[str]) -> None:

@@ -13,11 +13,20 @@ class Measure(Protocol):
     def comparator(self) -> str | None: ...
 
 
+def written_units(values: Sequence[Measure]) -> set[str]:
+    return {value.unit for value in values if value.unit}
+
+
 def sum_up(values: Sequence[Measure]) -> tuple[float | None, float | None, str | None]:
-    """<10 is no sign of anything above 5, nor >1 of anything below it. The unit is one that they all have."""
+    """<10 is no sign of anything above 5, nor >1 of anything below it.
+
+    Where one unit is written, only the numbers that have it count: a bare one may be on another scale.
+    """
+    units = written_units(values)
+    unit = units.pop() if len(units) == 1 else None
+    counted = [value for value in values if unit is None or value.unit == unit]
 
     def without(sign: str) -> list[float]:
-        return [value.number for value in values if value.number is not None and sign not in (value.comparator or "")]
+        return [own.number for own in counted if own.number is not None and sign not in (own.comparator or "")]
 
-    units = {value.unit for value in values}
-    return min(without(">"), default=None), max(without("<"), default=None), units.pop() if len(units) == 1 else None
+    return min(without(">"), default=None), max(without("<"), default=None), unit

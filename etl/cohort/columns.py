@@ -10,7 +10,7 @@ from etl.cohort.findings import YES, Finding
 from etl.evidence import find_sentences
 from warehouse.graph.schema import QUANTITIES
 from warehouse.graph.visits import describe_patients, describe_visits
-from warehouse.measures import sum_up
+from warehouse.measures import sum_up, written_units
 from warehouse.mentions import Mention, Value, read_values
 from warehouse.sessions import Session
 from warehouse.tables import models
@@ -100,7 +100,7 @@ def _quantities_of(session: Session, types: Collection[str]) -> list[str]:
 def _measured(attribute: str, rows: Sequence[Sequence[Value]]) -> Mapping[str, pa.Array]:
     """The least of 150mg and 85mg/m2 would mean nothing, so numbers in several units give none."""
     numbers = [[value for value in own if value.number is not None] for own in rows]
-    sums = [sum_up(own) if len({value.unit for value in own}) == 1 else (None, None, None) for own in numbers]
+    sums = [sum_up(own) if len(written_units(own)) <= 1 else (None, None, None) for own in numbers]
     columns = {
         attribute: pa.array(["; ".join(dict.fromkeys(v.name for v in own)) or None for own in rows], pa.string())
     }

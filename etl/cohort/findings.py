@@ -8,7 +8,7 @@ from typing import NamedTuple
 from etl.cohort.scope import Scope
 from etl.search.finder import fact_types, match_term
 from warehouse.graph.schema import DENIES, NOT_HOLDING, SUSPECTS
-from warehouse.mentions import Mention, read_mentions, standing_denials
+from warehouse.mentions import Mention, standing_denials
 from warehouse.sessions import Session
 
 YES, SUSPECTED, DENIED, NOT_MENTIONED = "yes", "suspected", "denied", "not mentioned"
@@ -31,7 +31,7 @@ class Criterion:
     def find(self, among: Collection[int] | None = None, denials: bool = False) -> dict[int, Finding]:
         """By patient or visit. Yes beats suspected, which beats denied. Plans and relatives give nothing."""
         members = self._unit.is_not(None) if among is None else self._session.among(self._unit, among)
-        mentions = read_mentions(self._session, self.match.kinds_of_mention(self._session), members, *self._limits)
+        mentions = self.match.read(self._session, members, *self._limits)
         deniable = {concept.id for concept in self.match.deniable} if denials else set()
         denied = [own for own in mentions if own.edge == DENIES and own.concept_id in deniable]
         by_status = {

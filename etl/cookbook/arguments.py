@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import datetime
 from typing import Any
 
 from etl.cookbook.queries import Parameter, Query
@@ -92,6 +92,6 @@ def _unit(text: str) -> str:
 _READERS: dict[str, tuple[Callable[[str], Any], str]] = {
     "integer": (_integer, "a whole number"),
     "number": (_number, "a number"),
-    "date": (date.fromisoformat, "a date such as 2025-06-30"),
+    "date": (lambda text: datetime.fromisoformat(text).date(), "a date such as 2025-06-30"),
     "unit": (_unit, "a unit such as mg or ng/ml"),
 }

@@ -27,6 +27,7 @@ def find_codes(session: Session, text: str, types: Collection[str]) -> TypedCode
     """The type whose table has the code, and the code as the table writes it; for a range, each code in it."""
     ancestor, typed = code_ancestors.c.ancestor, fold(text)
     if span := _RANGE.fullmatch(typed):
+        _check_range(text, *span.groups())
         wanted = sa.and_(ancestor.between(span[1], span[2]), sa.func.length(ancestor) == len(span[1]))
     else:
         wanted = ancestor.in_([text, typed, typed[:1] + typed[1:].lower()])  # C16.000x001
@@ -37,6 +38,16 @@ def find_codes(session: Session, text: str, types: Collection[str]) -> TypedCode
             f"{text} is in more than one code table. Write {' or '.join(f'{t}:{text}' for t in tables)}."
         )
     return (tables[0], sorted(code for _, code in rows)) if rows else None
+
+
+def _check_range(text: str, first: str, last: str) -> None:
+    if (len(first), first[0].isalpha()) != (len(last), last[0].isalpha()):
+        raise QuestionError(
+            f"The ends of {text} differ in form. Write them alike, as in C15-C16 or C15.0-C16.0, "
+            "or list the parts, as in C15,C16.0."
+        )
+    if first > last:
+        raise QuestionError(f"The range {text} runs backwards. Write {last}-{first}.")
 
 
 def unknown_code(text: str) -> QuestionError:

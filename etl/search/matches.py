@@ -6,7 +6,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from etl.terms import Concept
-from warehouse.mentions import Condition
+from warehouse.mentions import Condition, Mention, read_mentions
 from warehouse.sessions import Session
 from warehouse.tables import entities, relations
 from warehouse.views import entity_codes
@@ -33,6 +33,7 @@ class Match:
     coded: set[Coded] = field(default_factory=set)  # with the mentions that have that code
     deniable: set[Concept] = field(default_factory=set)  # 无IV度骨髓抑制 does not deny 骨髓抑制
     passed_over: set[Concept] = field(default_factory=set)  # names that hold the word, but do not count
+    unwanted: list["Match"] = field(default_factory=list)  # whose mentions do not count, whatever else matches them
     warnings: list[str] = field(default_factory=list)
 
     @property
@@ -48,13 +49,25 @@ class Match:
         self.passed_over = (self.passed_over | other.passed_over) - self.everything
 
     def remove(self, unwanted: "Match") -> None:
-        self.passed_over |= self.concepts & unwanted.concepts
-        self.concepts -= unwanted.concepts
         gone = unwanted.concepts
+        self.passed_over |= self.everything & gone
+        self.concepts -= gone
         self.sited = {own for own in self.sited - unwanted.sited if own.concept not in gone}
         self.coded = {own for own in self.coded - unwanted.coded if own.concept not in gone}
+        # A site or a code belongs to a mention, so the name stays for its other mentions.
+        kept = self.everything
+        sited = {own for own in unwanted.sited if own.concept in kept}
+        coded = {own for own in unwanted.coded if own.concept in kept}
+        if sited or coded:
+            self.unwanted.append(Match(sited=sited, rival_sites=unwanted.rival_sites, coded=coded))
 
-    def kinds_of_mention(self, session: Session) -> list[Condition]:
+    def read(self, session: Session, *limits: Condition) -> list[Mention]:
+        unwanted = {mention.id for own in self.unwanted for mention in own.read(session, *limits)}
+        return [
+            own for own in read_mentions(session, self._kinds_of_mention(session), *limits) if own.id not in unwanted
+        ]
+
+    def _kinds_of_mention(self, session: Session) -> list[Condition]:
         kinds = [session.among(entities.c.concept_id, [own.id for own in self.concepts])] if self.concepts else []
         if self.sited:
             pairs = sa.tuple_(*relations.c["head_concept_id", "tail_concept_id"])
@@ -83,6 +96,7 @@ class Match:
             "names_with_a_code": {f"{own.concept.name} {own.code}" for own in self.coded},
             "not_counted": {f"{own.name} ({own.type})" for own in self.passed_over},
         }
+        lists["not_counted"].update(*(names for own in self.unwanted for names in own.describe().values()))
         return {kind: sorted(names, key=lambda name: (len(name), name)) for kind, names in lists.items() if names}
 
 

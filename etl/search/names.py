@@ -5,9 +5,14 @@ from collections.abc import Collection
 from enum import IntEnum
 from fnmatch import fnmatchcase
 
+from etl.naming.wordlists.drugs import ACIDS, LEADING_FORMS
 from etl.search import wordlists as words
 from etl.search.tumours import read_tumour
 from etl.search.words import find_word
+from extraction.text.patterns import any_of
+
+_SAME_SUBSTANCE = re.compile(rf"(?:\d+(?:\.\d+)?%|{any_of([*LEADING_FORMS, *ACIDS, *words.MORE_ACIDS])})*")
+_ANOTHER_SUBSTANCE = re.compile(words.ANOTHER_SUBSTANCE)
 
 
 class Fit(IntEnum):
@@ -41,10 +46,16 @@ class Word:
             return Fit.NONE
         if self.tumours:
             return Fit.KIND if any(tumour.is_named(name) for tumour in self.tumours) else Fit.NONE
-        spans = [span for form in self.forms for span in find_word(form, name)]
-        if self.type in words.FROM_THE_START_ONLY and self.name not in words.ANY_PREFIX:
-            spans = [span for span in spans if span[0] == 0]
+        if (rule := words.RULED_OUT_BY.get(self.name)) and re.search(rule, name):
+            return Fit.NONE
+        spans = find_word(self.forms, name)
+        if self.type in words.SUBSTANCES:
+            spans = [span for span in spans if self._is_the_substance(name, *span)]
         return max((Fit.KIND if end == len(name) else Fit.PART for _, end in spans), default=Fit.NONE)
+
+    def _is_the_substance(self, name: str, start: int, end: int) -> bool:
+        leads = self.name in words.ANY_PREFIX or _SAME_SUBSTANCE.fullmatch(name, 0, start)
+        return bool(leads) and not _ANOTHER_SUBSTANCE.match(name, end)
 
 
 def regimens_with(drug: str) -> list[str]:
@@ -53,4 +64,4 @@ def regimens_with(drug: str) -> list[str]:
 
 def is_regimen(name: str, regimens: Collection[str]) -> bool:
     """MFOLFOX6 is a FOLFOX, and FOLFOXIRI is not."""
-    return any(find_word(form, name) for regimen in regimens for form in (regimen, f"M{regimen}"))
+    return any(find_word((regimen, f"M{regimen}"), name) for regimen in regimens)

@@ -25,7 +25,7 @@ class Cancer:
         return any(
             stands(name, *found.span())
             and not re.search(words.SECONDARY, name[: found.start()])
-            and (not self._tissue or bool(find_word(self._tissue, name[: found.end()])))
+            and (not self._tissue or bool(find_word([self._tissue], name[: found.end()])))
             for found in self._name.finditer(name)
         )
 
@@ -48,7 +48,7 @@ class Metastasis:
         self._name = re.compile(rf"{parts}{between}{words.SPREAD_TO_IT}|{any_of(words.SPREAD)}性{parts}肿?[癌瘤]")
 
     def is_named(self, name: str) -> bool:
-        name = without_false_friends(self._site, name)
+        name = without_false_friends([self._site], name)
         return any(stands(name, *found.span()) for found in self._name.finditer(name))
 
     def lacks_site(self, name: str) -> bool:

@@ -85,6 +85,11 @@ def test_each_visit_agrees_with_the_graph(new_workspace, schema):
         ({"include": ["C16"]}, [1, 2, 3, 4]),
         ({"include": ["C00-C97,not:C16.0"]}, [1, 2, 4]),
         ({"include": ["C16,not:贲门癌"]}, [1, 2, 4]),
+        ({"include": ["胃癌,not:C16.0"]}, [1, 2, 4]),
+        ({"include": ["胃癌,not:C16.2"]}, [1, 2, 3]),
+        ({"include": ["C16,not:胃体癌"]}, [1, 2, 3]),
+        ({"include": ["exact:腺癌,not:胃癌"]}, [6]),
+        ({"include": ["C15.0-C16.0"]}, [3]),
         ({"include": ["胃癌,not:exact:腺癌"]}, [1, 2, 3]),
         ({"include": ["胃癌,结肠癌"]}, [1, 2, 3, 4, 6]),
         ({"include": ["脑梗死，*型糖尿病"]}, [2, 3]),
@@ -102,6 +107,35 @@ def test_each_visit_agrees_with_the_graph(new_workspace, schema):
 )
 def test_members(base, definition, members):
     assert columns(base, **definition)[definition.get("per", "patient")] == members
+
+
+def test_mentions_left_out_by_their_code_are_listed(base):
+    terms = build_cohort(base, Definition(["胃癌,not:C16.0"])).about["terms"]
+    assert terms["胃癌,not:C16.0"]["not_counted"] == ["贲门癌 C16.000"]
+
+
+def test_words_through_the_synonyms(new_workspace, schema):
+    kinds = "{S|高热}，今无{S-|发热}。\n{D|脑梗塞}。\n予{T|同步放化疗}，{M|琥珀酸美托洛尔缓释片}，{M|20%甘露醇}。"
+    lookalikes = "无{S-|高热}。\n{D|垂体卒中}，{D|心源性哮喘}，{D|副流感病毒感染}。\n予{M|强的松龙}，{T|新辅助化疗}。"
+    notes = note("1", kinds, "P1"), note("2", lookalikes, "P2")
+    run_marked(workspace := new_workspace(load_graph=False), schema, *notes)
+    first_only, neither = ["发热", "卒中", "放疗", "美托洛尔", "甘露醇"], ["哮喘", "流感", "强的松", "辅助化疗"]
+    table = columns(workspace, variables=[*first_only, *neither, "化疗"])
+    assert {term: table[term] for term in first_only} == {term: ["yes", "not mentioned"] for term in first_only}
+    assert {status for term in neither for status in table[term]} == {"not mentioned"}
+    assert table["化疗"] == ["yes", "yes"]
+
+
+def test_a_number_without_a_unit_spoils_no_other(new_workspace, schema):
+    text = "{L1|CEA}{R>1|12.6ng/ml}，复查{L2|CEA}{R>2|8.0}。"
+    run_marked(workspace := new_workspace(), schema, note("1", text))
+    table = columns(workspace, include=["CEA"])
+    assert [table[f"CEA: {name}"] for name in ("min result", "max result", "result unit")] == [
+        [12.6],
+        [12.6],
+        ["ng/ml"],
+    ]
+    assert cypher(workspace, "MATCH ()-[t:HAD_TEST]->() RETURN t.max_result, t.result_unit") == [(12.6, "ng/ml")]
 
 
 def test_an_inclusion_can_be_put_in_order_too(base):
@@ -137,6 +171,10 @@ def test_nothing_is_empty_in_silence(base):
         ({"include": ["Drug:沙利铂"]}, r"Similar names: 奥沙利铂 \(Drug\)"),
         ({"include": ["胃癌,not:胃癌"]}, "leaves out every name"),
         ({"exclude": ["C17"]}, "No loaded code table"),
+        ({"include": ["C15-C16.0"]}, "differ in form"),
+        ({"include": ["C15.0-C16"]}, "differ in form"),
+        ({"include": ["C15-16"]}, "differ in form"),
+        ({"include": ["C16-C15"]}, "Write C15-C16"),
         ({"include": ["白蛋白"]}, "Write Drug:白蛋白 .* or LabTest:白蛋白"),
         ({"sections": ["出院"]}, "no section"),
         ({"include": ["胃癌@门诊病历"]}, "Choose among 入院记录"),
