@@ -16,6 +16,14 @@ class Clock:
     noted: date | None
     today: date | None  # not `noted` where a discharge summary tells of the admission
     last: When | None = None
+    last_is_near: bool = False  # it stands in this sentence
+    lost: bool = False  # the story is at an unknown time, so neither it nor the note can give a date its year
+
+    def follow(self, when: When | None) -> None:
+        self.last, self.last_is_near, self.lost = when, True, when is None
+
+    def forget(self) -> None:
+        self.last, self.lost = None, False
 
     def present(self) -> When | None:
         return When(self.today, "day", stated=False) if self.today else None
@@ -39,13 +47,22 @@ class Clock:
         return periods.before(today, length.amount, length.unit) if today and length.amount is not None else None
 
     def _complete(self, written: Date) -> When | None:
-        year, month, day, _ = written
+        year, month, day, _, months_ago = written
         if year is not None:
             full_year = self._year(year)
             return periods.on(full_year, month, day) if full_year else None
-        if month and self.last:
-            return periods.following(self.last, month, day)
-        return periods.most_recent(self.noted, month, day) if month and self.noted else None
+        if months_ago is not None:
+            named = periods.before(self.today, months_ago, "month") if self.today else None
+            return periods.on(named.first_day.year, named.first_day.month, day) if named else None
+        return self._supply_year(month, day) if month and not self.lost else None
+
+    def _supply_year(self, month: int, day: int | None) -> When | None:
+        if not self.last:
+            return periods.most_recent(self.noted, month, day) if self.noted else None
+        carried = periods.following(self.last, month, day)
+        if carried and self.noted and not self.last_is_near and periods.may_be_recent(carried, self.noted, month, day):
+            return None
+        return carried
 
     def _year(self, year: int | str) -> int | None:
         if isinstance(year, int):

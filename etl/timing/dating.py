@@ -16,7 +16,7 @@ from extraction.ragged import Ints, Mask, expand, row_starts
 from extraction.text.cleaning import clean
 
 # Raise this with any change to the date that a note gives an entity, so that `emrkb reprocess` redoes the stored ones.
-RULES_VERSION = 1
+RULES_VERSION = 2
 
 DATES = pa.schema({"date": pa.date32(), "date_precision": pa.string(), "historical": pa.bool_()})
 

@@ -15,7 +15,13 @@ _NAMED_YEARS = [*YEARS_FROM_NOTE, *YEARS_FROM_LAST_DATE]
 _MEASURE = "[mμunkpdc]?(?:g|l|mol|iu|u|m|gy)(?![a-z])|[%×℃次个天周程片度岁]|[*][0-9]|/[a-zμ]|单位|毫|疗程|小时"
 _NO_UNIT = f"(?![0-9]|[ ]?(?:{_MEASURE}))"
 _DAY = rf"(?:{_SMALL}[日号]|[0-9]{{1,2}}{_NO_UNIT}|[0-3][0-9](?=[0-9]{{1,2}}:|{_YEAR}[-.]))"
+_NAMED_MONTHS = [word for word, (_, unit) in NAMED_TIMES.items() if unit == "month"]
 _FORMS = {
+    # 05/03/2024 is March to some and May to others.
+    "unordered": rf"""
+        [0-3]?[0-9](?P<mark>[-./])[0-3]?[0-9](?P=mark){_YEAR}(?:{_NO_UNIT}|(?=[0-9]{{2}}:))
+        | (?:[0-3][0-9]/[0-3][0-9]/[0-9]{{2}}|(?:0[1-9]|1[0-2])/{_YEAR})(?![-./][0-9]){_NO_UNIT}
+    """,
     "date": rf"""
         (?:{_YEAR}|[一二][〇零一二三四五六七八九]{{3}}|{any_of(_NAMED_YEARS)})[ ]?年?(?<=年)
             (?:[ ]?{_SMALL}[ ]?月(?:份|[ ]?{_DAY})?|[0-9]{{1,2}}[-.]{_DAY})?
@@ -25,6 +31,7 @@ _FORMS = {
         | [0-9]{{2}}-[01][0-9]-[0-3][0-9](?![-./]){_NO_UNIT}
     """,
     "month_day": rf"{_SMALL}月{_DAY}",
+    "named_month_day": rf"(?P<named_month>{any_of(_NAMED_MONTHS)})的?[ ]?(?P<its_day>{_SMALL})[日号]",
     "length": rf"""
         (?:入院前约?|近)? (?:(?P<years>{_SMALL})年[零又]?(?={_SMALL}个?月))?
         (?P<amount>[0-9]{{1,3}}+(?:\.[0-9])?|[一二两三四五六七八九]?{_COUNT}|[半数几])(?P<vague>[数几])?[余多+]?个?(?P<half>半)?
@@ -44,12 +51,16 @@ _NUMBER = re.compile("[0-9]+|[〇零一二两三四五六七八九十]+")
 
 
 class Date(NamedTuple):
-    """`year` is a number, perhaps of two digits, or a word such as 去年. A `doubtful` one, 4.16, may be any number."""
+    """`year` is a number, perhaps of two digits, or a word such as 去年. A `doubtful` one, 4.16, may be any number.
+
+    上月15日 has `months_ago` for its year and month. A date that cannot be read has no parts.
+    """
 
     year: int | str | None
     month: int | None = None
     day: int | None = None
     doubtful: bool = False
+    months_ago: int | None = None
 
 
 class Length(NamedTuple):
@@ -71,12 +82,17 @@ def _read(match: re.Match[str]) -> Date | Length:
         return _read_length(match)
     if form == "named":
         return Length(*NAMED_TIMES[written], "ago")
+    if form == "named_month_day":
+        return Date(None, day=_number(match["its_day"]), months_ago=NAMED_TIMES[match["named_month"]][0])
+    if form == "unordered":
+        return Date(None)
     if written.isdecimal():
         return Date(int(written[:4]), int(written[4:6]), int(written[6:]))
     first, second, third, *_ = *map(_number, _NUMBER.findall(written)), None, None, None
     if form != "date":
         return Date(None, first, second, doubtful=form == "short")
-    return Date(written[:2], first, second) if written[:2] in _NAMED_YEARS else Date(first, second, third)
+    year = written[: written.find("年") + 1]
+    return Date(year, first, second) if year in _NAMED_YEARS else Date(first, second, third)
 
 
 def _read_length(match: re.Match[str]) -> Length:

@@ -24,6 +24,13 @@ class Passage:
         end = self._clauses.find(",", position, position + REACH)
         return end if end >= 0 else min(position + REACH, len(self.text))
 
+    def subject_start(self, position: int, end: int) -> int:
+        """The start of this clause, or of the one before if this has no entity up to `end`: 口服阿司匹林，已停用."""
+        first = self.clause_start(position)
+        if not self.has_entity(first, end) and self.text.endswith(",", 0, first):
+            return self.clause_start(first - 1)
+        return first
+
     def opens_clause(self, position: int) -> bool:
         return self.preceded_by(_OPENING, position)
 

@@ -9,6 +9,8 @@ _DAYS_IN = {"week": 7, "day": 1, "hour": 1 / 24}
 _OUT_OF_ORDER = timedelta(days=120)
 # One that lies a little after the note is an appointment, not a day of last year.
 _APPOINTMENT = timedelta(days=90)
+# One that lies a little before the note may be of this year, whatever year the story had reached.
+_RECENT = timedelta(days=90)
 
 
 class When(NamedTuple):
@@ -44,6 +46,12 @@ def following(last: When, month: int, day: int | None) -> When | None:
     if when and last.first_day - when.first_day > _OUT_OF_ORDER:
         return on(last.first_day.year + 1, month, day)
     return when
+
+
+def may_be_recent(carried: When, today: date, month: int, day: int | None) -> bool:
+    """Whether a date that was given an old year also falls shortly before today."""
+    recent = on(today.year - ((month, day or 1) > (today.month, today.day)), month, day)
+    return recent is not None and carried.first_day < recent.first_day and today - recent.first_day <= _RECENT
 
 
 def most_recent(today: date, month: int, day: int | None) -> When | None:

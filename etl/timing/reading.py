@@ -19,7 +19,7 @@ from extraction.text.patterns import any_of
 
 _WORD = re.compile(any_of(RULE_OF_WORD))
 _ADMISSION_DATE = re.compile("入院(?:日期|时间)[ :]{0,3}")
-_PART_OF_NAMES = ("术后", "陈旧")
+_PART_OF_NAMES = ("术后", "陈旧", *words.CUES["courses"])
 
 
 def read_note(passage: Passage, turns: Iterable[tuple[int, int, str | None]], noted: date | None) -> Timeline:

@@ -28,6 +28,9 @@ class Story:
         self.default = self.presumed  # what a new sentence starts with
         self.dated_at = -1  # where the last expression of time ended
         self.operation: tuple[int, When | None] = (0, None)  # where 术后 last left a date, and that date
+        self.today_at = -1  # where the last 今日 ended
+        self.left_today = False  # this sentence has stated another day
+        self.of_relative = False  # this sentence has turned to one of the family
 
     def finish(self) -> Timeline:
         if self.retells:
@@ -50,8 +53,19 @@ class Story:
         self.dates.set(start, when)
         self.retells |= when is None or when.first_day != self.clock.noted
 
+    def move_on(self, start: int) -> None:
+        """To an unknown time, unless the clause has just said which."""
+        if not self.clause_has_date(start) or self.passage.has_entity(self.dated_at, start):
+            self.move(start, None)
+
+    def follow(self, when: When | None) -> None:
+        """Later dates are completed from this one, unless it is a relative's."""
+        self.clock.follow(None if self.of_relative else when)
+
     def open_section(self, heading: Heading) -> None:
-        self.section, self.clock.last = heading.section, None
+        self.section = heading.section
+        self.left_today = self.of_relative = False
+        self.clock.forget()
         present = self.section in words.PRESENT_SECTIONS
         if self.is_summary:
             if self.section in words.ADMISSION_SECTIONS:
@@ -69,21 +83,23 @@ class Story:
     def open_entry(self, start: int, when: When | None) -> None:
         """A text may hold several days' progress notes, each under its own time."""
         self.clock.today = when.first_day if when and when.precision == "day" else None
-        self.clock.last = None
+        self.clock.forget()
         self.default = self.presumed if self.clock.today == self.clock.noted else None
         self.dates.set(start, self.default)
 
     def end_sentence(self, start: int, end: int) -> None:
-        if self.dates.current is self.default and not self.history.current:
+        self.clock.last_is_near = False
+        if self.dates.current is self.default and not self.history.current and not self.left_today:
             goes_on = False
         elif self.text[start] == "\n":
             goes_on = self.text.endswith((":", ",", "、"), 0, start)
         else:
-            goes_on = _SAME_OCCASION.match(self.text, end) is not None
+            goes_on = not self.of_relative and _SAME_OCCASION.match(self.text, end) is not None
         if goes_on:
             return
+        self.left_today = self.of_relative = False
         if self.clock.last and (self.history.current or self.clock.last.precision == "year"):
-            self.clock.last = None  # too loose a thread to give a later date its year
+            self.clock.forget()  # too loose a thread to give a later date its year
         if self.dates.current is not self.default:
             self.dates.set(start, self.default)
         if self.history.current:

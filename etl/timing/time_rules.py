@@ -3,6 +3,7 @@
 import re
 
 from etl.timing import wordlists as words
+from etl.timing.clock import Clock
 from etl.timing.expressions import Date, Length
 from etl.timing.periods import When
 from etl.timing.story import Story
@@ -21,6 +22,8 @@ _LASTING = re.compile(any_of(words.LASTING))
 _ENDS_A_LENGTH = re.compile(r'[,;。\n、 ."()]|入院|就诊|加重|伴|$')
 _HISTORY_FOLLOWS = re.compile(r"[^,;。\n0-9]{1,20}史")
 _OF_HISTORY = re.compile(r"史[约有已达近]{0,2}(?:[0-9]{1,2}[-~])?\Z")
+_ADMISSION = re.compile(r"(?:[入住来]院|就诊)约?(?:[0-9]{1,2}[-~])?\Z")
+_BEFORE_AN_EVENT = re.compile(r"[术院诊疗]前约?(?:[0-9]{1,2}[-~])?\Z")
 
 
 class TimeRules:
@@ -54,14 +57,25 @@ class TimeRules:
         story = self.story
         self._list_end = end
         if self._placed:
-            story.clock.last = story.clock.read(time) or story.clock.last
+            story.follow(story.clock.read(time) or story.clock.last)
             story.dated_at = end
 
     def _ago(self, start: int, end: int, length: Length) -> None:
         """In 2024-03-05因1周前发热入院, the week does not count from the note."""
         story = self.story
-        if not (story.is_dated() and story.clause_has_date(start) and "因" in self.text[story.dated_at : start]):
+        if story.is_dated() and story.clause_has_date(start) and "因" in self.text[story.dated_at : start]:
+            return
+        if self.text.startswith("入院前", start) or self.passage.preceded_by(_ADMISSION, start):
+            self._before_admission(start, end, length)
+        else:
             self._place(start, end, story.clock.read(length))
+
+    def _before_admission(self, start: int, end: int, length: Length) -> None:
+        """Once the sentence has stated another day, 入院前3天 may count from an earlier admission."""
+        story, left_today = self.story, self.story.left_today
+        clock = Clock(story.clock.noted, story.admitted) if story.is_summary else story.clock
+        self._place(start, end, None if left_today else clock.read(length))
+        story.left_today = left_today  # 入院前3天…，入院前1天… both count from the same admission
 
     def _date(self, start: int, end: int, written: Date) -> None:
         story, passage = self.story, self.passage
@@ -73,7 +87,8 @@ class TimeRules:
             story.open_entry(start, when)
         elif _BEFORE_OR_AFTER.match(self.text, end) or passage.preceded_by(_UNTIL, start, 2):
             story.move(start, None)
-            story.clock.last = when
+            story.follow(when)
+            story.left_today = True
         else:
             self._place(start, end, when)
 
@@ -88,10 +103,10 @@ class TimeRules:
         if bracketed and (closing := text.find(")", end, end + 80)) >= 0 and text[closing + 1 : closing + 2] in "、+":
             story.dates.set(closing, None)
         if when is None or when.first_day != story.clock.today:
-            story.default = None
+            story.default, story.left_today = None, True
         self._list_end, self._placed = end, True
         self._leads = bracketed or not passage.has_entity(reach, start) or text.endswith("于", 0, start)
-        story.clock.last = when
+        story.follow(when)
         # In 3天前，患者再次发热 the date belongs to the clause after it.
         story.dated_at = end + (text.startswith(",", end) and passage.opens_clause(start))
 
@@ -115,6 +130,8 @@ class TimeRules:
             self._list_end = end
         elif passage.preceded_by(_OF_HISTORY, start, 8):
             self._onset(start, end, length)
+        elif passage.preceded_by(_BEFORE_AN_EVENT, start):  # 术前3天
+            story.move(start, None)
         elif length.unit == "year" and _HISTORY_FOLLOWS.match(self.text, end):
             story.move(start, story.clock.read(length))
             story.dated_at = end

@@ -1,5 +1,6 @@
 """What has been decided about each stretch of a note."""
 
+from bisect import bisect_left
 from typing import Generic, TypeVar
 
 from etl.timing.periods import When
@@ -23,6 +24,10 @@ class Track(Generic[Value]):
         self.starts.append(start)
         self.values.append(value)
         self.current = value
+
+    def before(self, position: int) -> Value | None:
+        earlier = bisect_left(self.starts, position)
+        return self.values[earlier - 1] if earlier else None
 
 
 class Timeline:

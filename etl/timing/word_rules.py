@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from etl.timing import history_rules, retelling_rules
 from etl.timing import wordlists as words
 from etl.timing.passage import REACH
 from etl.timing.story import Story
@@ -19,9 +20,15 @@ _TREATMENT_ENDING = re.compile(r"(?:疗|治疗|疗程|周期|结束|术|术\"|�
 
 
 def _today(story: Story, start: int, end: int) -> None:
+    _return_to_present(story, start, end)
+    story.today_at = end
+
+
+def _return_to_present(story: Story, start: int, end: int) -> None:
     story.dates.set(start, story.clock.present())
     story.history.set(start, False)
-    story.dated_at, story.clock.last = end, None
+    story.dated_at = end
+    story.clock.forget()
 
 
 def _now(story: Story, start: int, end: int) -> None:
@@ -30,7 +37,7 @@ def _now(story: Story, start: int, end: int) -> None:
     if story.history.current and _STILL_TAKING.match(story.text, end):  # 高血压病史十年，现服…
         story.dates.set(start, None)
     else:
-        _today(story, start, end)
+        _return_to_present(story, start, end)
 
 
 def admit(story: Story, start: int, end: int) -> None:
@@ -41,14 +48,14 @@ def admit(story: Story, start: int, end: int) -> None:
 
 
 def _next_day(story: Story, start: int, end: int) -> None:
-    story.clock.last = story.clock.next_day()
-    story.move(start, story.clock.last)
+    when = story.clock.next_day()
+    story.follow(when)
+    story.move(start, when)
     story.dated_at = end
 
 
 def _later(story: Story, start: int, end: int) -> None:
-    if not story.clause_has_date(start) or story.passage.has_entity(story.dated_at, start):
-        story.move(start, None)
+    story.move_on(start)
 
 
 def _drift(story: Story, start: int, end: int) -> None:
@@ -99,35 +106,6 @@ def _elsewhere(story: Story, start: int, end: int) -> None:
         story.dates.set(start, None)
 
 
-def _formerly(story: Story, start: int, end: int) -> None:
-    story.history.set(start, True)
-    if story.text[start] != "曾" or not story.clause_has_date(start):
-        story.move(start, None)
-
-
-def _history(story: Story, start: int, end: int) -> None:
-    if story.text.startswith((":", " :", "):"), end):
-        return
-    story.history.set(story.passage.clause_start(start), True)
-    keeps_date = story.is_dated() and story.clause_has_date(start)  # 2009年有肺结核病史
-    story.move(end if keeps_date else story.undated_start(start), None)
-
-
-def _old(story: Story, start: int, end: int) -> None:
-    story.timeline.mark_undated_past(story.passage.entities_start(start), min(end + 2, len(story.text)))
-
-
-def _stopped(story: Story, start: int, end: int) -> None:
-    passage, timeline = story.passage, story.timeline
-    if passage.has_entity(end, end + 3):  # the date beside 停用… is not when it was taken
-        timeline.mark_undated_past(end, passage.clause_end(end))
-    elif story.text[start] == "已":
-        first = passage.clause_start(start)
-        if not passage.has_entity(first, start) and story.text.endswith(",", 0, first):
-            first = passage.clause_start(first - 1)
-        timeline.past_spans.append((first, start))
-
-
 _RULES: dict[str, Rule | None] = {
     "sentence": Story.end_sentence,
     "today": _today,
@@ -137,11 +115,16 @@ _RULES: dict[str, Rule | None] = {
     "drift": _drift,
     "after": _after,
     "operated": _operated,
+    "done": retelling_rules.done,
+    "courses": retelling_rules.courses,
+    "age": retelling_rules.age,
+    "relative": retelling_rules.relative,
+    "patient": retelling_rules.patient,
     "elsewhere": _elsewhere,
-    "formerly": _formerly,
-    "history": _history,
-    "old": _old,
-    "stopped": _stopped,
+    "formerly": history_rules.formerly,
+    "history": history_rules.history,
+    "old": history_rules.old,
+    "stopped": history_rules.stopped,
     "nothing": None,
 }
 RULE_OF_WORD = {word: _RULES[kind] for kind, cues in words.CUES.items() for word in cues}

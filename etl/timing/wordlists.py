@@ -1,5 +1,7 @@
 """The words that place a note's story in time, as they stand in cleaned text. Model-written."""
 
+from extraction.text.wordlists import RELATIVES
+
 # Of overlapping words the longest counts, so a word under "nothing" hides the ones inside it.
 CUES = {
     "sentence": ["。", "\n"],  # a question mark only hedges a diagnosis
@@ -9,7 +11,7 @@ CUES = {
     # What follows happened at some other time.
     "later": """
         此后 之后 其后 随后 以后 后来 而后 尔后 继而 出院后 入院后 入科后 院外 期间 其间 病程中 平素 平时 长期 多年
-        病以来 病来 院以来 院来 近来 近期 近日 最近 此前 之前 入院时 入院第 第二天 第二日 岁时 上周 否认 *年 *月 *日
+        病以来 病来 院以来 院来 近来 近期 近日 最近 此前 之前 入院时 入院第 第二天 第二日 上周 否认 *年 *月 *日
     """.split(),
     # The same, unless the clause has a date of its own or is about today.
     "drift": """
@@ -19,6 +21,11 @@ CUES = {
     """.split(),
     "after": ["后"],
     "operated": ["术后"],
+    "done": "已行 已予 已给予 已完成 已接受 已做 已经行 已经予 已经给予 已经完成 已经接受 已经做 行过 做过".split(),
+    "courses": "周期 疗程 程 次".split(),
+    "age": ["岁"],
+    "relative": RELATIVES,
+    "patient": "患者 患儿 病人 本人".split(),
     "elsewhere": "外院 当地 就诊 住院 入院".split(),
     "formerly": "既往 曾 以往 自幼 幼时 幼年 追问病史 追溯病史".split(),
     "history": ["史"],
@@ -46,6 +53,18 @@ BEHIND = tuple("壁方侧缘部叶段角背颈枕位组肋支上下内外纵循�
 GIVING = "行 予 做 接受 服 用 输 滴 注射".split()
 LASTING = [*GIVING, *"疗 透析 持续 停 戒 每 孕 住院 休息 缓解".split()]
 STILL_TAKING = "服 口服 规律 长期 予 应用 使用 用 皮下 仍 血压 血糖".split()
+PLANNING = "拟 计划 建议 预计 准备 为行 需 待".split()
+
+# After 20岁, these make it the age at which something happened.
+AT_AN_AGE = "时 那年 起 开始 行 做 接受 予 患 因 于 在 曾 即 确诊 诊断 发现 查出 出现 以后 以前 后 前".split()
+
+# After a relative, these show that the story is still the patient's.
+ESCORTING = "陪 代 诉 述 送 发现 带 携 扶 要求 拒绝 同意 商".split()
+
+# After 既往, these say that there is no history.
+WELL = "体健 健康 身体健康 身体健 身体状况 身体良好 身体素质 体质 体格健".split()
+DENIALS = "无 否认 没有 未".split()
+NOT_DENIALS = "无痛 无力 无效 无症状 无诱因 无明显诱因 未婚 未分化 未控制 未治疗".split()
 
 # A date after one of these is not that of the findings beside it.
 OTHER_DATES = """
@@ -57,10 +76,15 @@ UNITS = {"年": "year", "月": "month", "周": "week", "星期": "week", "天": 
 NAMED_TIMES = {
     **dict.fromkeys("昨日 昨天 昨晚 昨夜 昨晨".split(), (1, "day")),
     **dict.fromkeys("前天 前日".split(), (2, "day")),
+    **dict.fromkeys("大前天 大前日".split(), (3, "day")),
+    "大大前天": (4, "day"),
+    **dict.fromkeys("下月 下个月".split(), (-1, "month")),
+    **dict.fromkeys("本月 这个月".split(), (0, "month")),
     **dict.fromkeys("上月 上个月".split(), (1, "month")),
-    "本月": (0, "month"),
+    **dict.fromkeys("上上月 上上个月".split(), (2, "month")),
+    **dict.fromkeys("上上上月 上上上个月".split(), (3, "month")),
 }
-YEARS_FROM_NOTE = {"今年": 0, "去年": -1, "前年": -2}
+YEARS_FROM_NOTE = {"今年": 0, "去年": -1, "前年": -2, "大前年": -3}
 YEARS_FROM_LAST_DATE = {"同年": 0, "当年": 0, "次年": 1, "翌年": 1}
 
 # Sections, by their names in extraction.text.wordlists.

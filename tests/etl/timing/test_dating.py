@@ -55,6 +55,8 @@ def test_any_note_is_dated_alike_alone_and_in_a_batch_and_never_after_it_was_wri
         "(3月前",
         "以收入",
         "已停",
+        "无[癌]史",
+        "已行[癌]4周期",
         "[癌]陈旧",
         "查体:[癌]诊断:[癌]",
     ],
