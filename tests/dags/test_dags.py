@@ -8,6 +8,9 @@ from dataclasses import dataclass
 
 import pytest
 
+from extraction.corpora.schemas import choose_schema
+from extraction.training.making import make_model
+from extraction.training.recipe import Recipe
 from tests.etl.sources.forms import write
 from tests.services.airflow import Airflow
 from tests.stores import ROOT, SAMPLES, dump, graph_facts, note, run, sql, texts, warehouse_facts
@@ -141,3 +144,14 @@ def test_the_reprocess_dag_redoes_outdated_notes(run_dag, workspace, new_workspa
     run(unmasked, dump(inbox / "a.jsonl", note("1", "患者赵铁柱，男，诊为肺炎。")))
     assert run_dag("emrkb_reprocess").state == "success"
     assert texts(workspace) == ["患者***，男，诊为肺炎。"]
+
+
+def test_a_dag_runs_a_model_folder_of_another_architecture_and_other_types(run_dag, workspace, inbox, tmp_path):
+    labels = [
+        {"text": f"{lead}痛风", "entities": [{"start": 2, "end": 4, "type": "病"}], "relations": []}
+        for lead in ("否认", "诊为")
+    ]
+    model = make_model(Recipe("hmm", choose_schema(labels), labels * 5, labels), tmp_path / "model", "cpu")
+    dump(inbox / "a.jsonl", note("1", "否认痛风"), note("2", "诊为痛风"))
+    assert run_dag("emrkb_archive", {"path": str(inbox)}, EMRKB_MODEL=str(model.path)).state == "success"
+    assert sorted(sql(workspace, "SELECT type, assertion FROM entities")) == [("病", "absent"), ("病", "present")]
