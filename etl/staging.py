@@ -98,7 +98,7 @@ class Staged:
 def new_run(staging: Staged) -> Staged:
     """A folder that outlives this process. Those that earlier runs abandoned are removed."""
     for folder in staging.contents():
-        with suppress(FileNotFoundError, Timeout):
+        with suppress(FileNotFoundError, FileExistsError, Timeout):  # another run may be removing it too
             if folder.base_name.startswith("run-") and _is_abandoned(staging / folder.base_name):
                 (staging / folder.base_name).remove()
     run = staging / f"run-{secrets.token_hex(6)}"

@@ -75,7 +75,7 @@ class Schema:
             raise ValueError(f"declare {', '.join(sorted(undeclared))} under [entities]")
         names = {*self.entities, *self.relations, *(entity.edge for entity in self.entities.values() if entity.edge)}
         if unfit := [name for name in sorted(names) if "\\" in name]:
-            raise ValueError(f"the graph cannot hold a name with a backslash, as {unfit[0]} has")
+            raise ValueError(f"the graph cannot hold a name with a backslash, as {unfit[0]} has: choose another")
         if taken := names & _RESERVED:
             raise ValueError(f"{min(taken)} is the graph's own name: choose another")
         if unknown := self.sections.keys() - SECTION_SPELLINGS.keys():

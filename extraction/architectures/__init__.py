@@ -40,13 +40,13 @@ _FINE_TUNING = Schedule(epochs=10, rate=3e-5, head_rate=1e-3, batch_tokens=2048,
 ARCHITECTURES = {
     "hmm": Architecture("tagger", {"window": Schedule(epochs=1, augment=False)}, {"smoothing": 0.1}, {"crf": True}),
     "crf": Architecture("tagger", {"window": Schedule(rate=0.05, batch_tokens=2048)}, {"reach": 2}, {"crf": True}),
-    "bilstm": Architecture("tagger", {"embedding": _LSTM}, {"hidden": 192, "dropout": 0.2}),
+    "bilstm": Architecture("tagger", {"embedding": _LSTM}, {"hidden": 192, "dropout": 0.2, "constrained": True}),
     "bilstm-crf": Architecture("tagger", {"embedding": _LSTM}, {"hidden": 192, "dropout": 0.2}, {"crf": True}),
-    "bert": Architecture("tagger", {"transformer": _FINE_TUNING}, {"dropout": 0.1}),
+    "bert": Architecture("tagger", {"transformer": _FINE_TUNING}, {"dropout": 0.1, "constrained": True}),
     "bert-bilstm": Architecture(
         "tagger",
         {"frozen": Schedule(epochs=10, rate=1e-3, batch_tokens=4096, augment=False)},
-        {"hidden": 256, "dropout": 0.5},
+        {"hidden": 256, "dropout": 0.5, "constrained": True},
     ),
     "bert-bilstm-crf": Architecture(
         "tagger",

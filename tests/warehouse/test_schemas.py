@@ -61,5 +61,5 @@ def test_schemas_share_a_base_in_any_order(workspace, new_workspace, schema):
     ],
 )
 def test_a_name_that_the_graph_cannot_take_is_refused(parts):
-    with pytest.raises(StoreError, match="choose another"):
+    with pytest.raises((ValueError, StoreError), match="choose another"):
         graph_schema(Schema.from_dict({"name": "own", **parts}))

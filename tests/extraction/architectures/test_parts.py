@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 import torch
@@ -6,6 +8,7 @@ from torchcrf import CRF
 from extraction.architectures.ecrp.positions import encode_positions, find_stretches
 from extraction.architectures.pipeline.questions import MARKS, pairs_to_ask, write_questions
 from extraction.architectures.tagger.chains import Chain
+from extraction.architectures.tagger.decoding import predict
 from extraction.architectures.tagger.tags import encode_tags
 from extraction.markup import parse_markup
 from extraction.models.folder import ModelConfig
@@ -66,3 +69,12 @@ def test_the_pipeline_asks_about_each_pair_that_the_schema_allows(schema, settin
     pairs = pairs_to_ask(targets.batch, targets.candidates, config)
     written = write_questions(targets.batch, targets.candidates, pairs, config)
     assert [spell(own[1:-1], vocabulary).replace("\x03", "|") for own in written] == questions
+
+
+@pytest.mark.parametrize(("constrained", "spans"), [(True, [(1, 4)]), (False, [(1, 2), (3, 4)])])
+def test_a_softmax_tagger_mends_a_name_that_one_doubtful_character_would_break(schema, constrained, spans):
+    logits = np.array([[0, 9, 0], [0, 5, 0], [1, 0, 0.5], [0, 0, 5], [0, 0, 9]])  # O, B and I, the marks included
+    engine = SimpleNamespace(read=lambda batch: (None, logits))
+    config = ModelConfig(schema, {}, Vocabulary.covering([], "胃腺癌"), "bert", {"constrained": constrained})
+    found = predict(engine, config.vocabulary.encode(["胃腺癌"]), config).spans
+    assert [*zip(found.starts, found.ends, strict=True)] == spans
