@@ -77,14 +77,11 @@ class Trainer:
         return self._history
 
     def _finished(self) -> bool:
-        if not self._history:
-            return False
-        # Until it finds anything, a model has not begun to level off.
-        last_gain = (
-            max(self._history, key=lambda epoch: epoch.merit) if self._history[-1].entity_f1 else self._history[-1]
-        )
         done = len(self._history)
-        return done >= self._schedule.epochs or done - last_gain.number >= self._schedule.patience
+        # Until it finds anything, a model has not begun to level off.
+        finding = [epoch for epoch in self._history if epoch.entity_f1]
+        last_gain = max(finding, key=lambda epoch: epoch.merit).number if finding else done
+        return done >= self._schedule.epochs or done - last_gain >= self._schedule.patience
 
     def _run_epoch(self, number: int, on_step: Callable[[float], None]) -> Epoch:
         started, cpu_started = time.monotonic(), time.process_time()
