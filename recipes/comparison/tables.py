@@ -29,7 +29,9 @@ def main(work: Path) -> None:
         header = ["Row", "`emrkb train`", *figures, "Training, minutes", "Characters a second"]
         lines = [header, ["---"] * len(header)]
         for _, name, arguments in rows:
-            if (result := work / corpus / f"{name}.json").exists():
+            if (
+                result := work / corpus / f"{name}.json"
+            ).exists() and result.stat().st_size:  # empty while it is scored
                 scores, training = (
                     json.loads(p.read_bytes()) for p in (result, work / corpus / name / "training.json")
                 )
