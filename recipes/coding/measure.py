@@ -1,6 +1,6 @@
 """Measures the matcher: python -m recipes.coding.measure DATA/codes [--held-out]
 
-DATA holds n7k/ (code.txt, train.xlsx, val.xlsx) and cdn/ (icd10-beijing-v601.xlsx, train.json). Without --held-out it
+It holds n7k/ (code.txt, train.xlsx, val.xlsx) and cdn/ (icd10-beijing-v601.xlsx, train.json). Without --held-out it
 cross-validates on the training pairs alone, which is the only figure to tune on.
 """
 
