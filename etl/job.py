@@ -9,10 +9,12 @@ from etl import stages
 from etl.plan import Notice
 from etl.staging import Staged, own_run
 from etl.workspace import Workspace
+from extraction.inference.ahead import map_ahead
 from warehouse.errors import StoreError
 
 # Hears the name of a step, and the share of it that is done.
 Report = Callable[[str, float], None]
+SHARDS_AHEAD = 2
 
 
 def run_job(
@@ -38,10 +40,16 @@ def reprocess(workspace: Workspace, report: Report = lambda *_: None) -> stages.
 def _finish(
     workspace: Workspace, run: Staged, shards: int, steps: stages.ShardStages, report: Report
 ) -> stages.Summary:
-    for number in range(shards):
-        report("Extracting", number / shards)
-        for stage in steps.values():
-            stage(workspace, run.shard(number))
+    def put_through(step: str, shard: Staged) -> Staged:
+        steps[step](workspace, shard)
+        return shard
+
+    # Only extraction leaves this thread, so the warehouse sees the same steps in the same order on any machine.
+    prepared = (put_through("clean_and_split", run.shard(number)) for number in range(shards))
+    report("Extracting", 0)
+    for done, shard in enumerate(map_ahead(partial(put_through, "extract"), prepared, SHARDS_AHEAD), start=1):
+        put_through("load_warehouse", put_through("validate", shard))
+        report("Extracting", done / shards)
     summary = stages.close(workspace, run)
     if workspace.settings.load_graph:
         try:

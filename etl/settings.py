@@ -35,6 +35,7 @@ class Settings(BaseSettings):
     graph_url: SecretStr = SecretStr("")  # empty: Ladybug in `home`
     model: str = "clinical"
     device: str = "auto"
+    reuse_repeats: bool = True
     load_graph: bool = True
     query_seconds: float = Field(60, ge=0)  # 0: no limit
 

@@ -89,4 +89,4 @@ class Workspace(ExitStack):
     def extractor(self) -> Extractor:
         from extraction.inference.extractor import Extractor
 
-        return Extractor.open(self.model, self.settings.device)
+        return Extractor.open(self.model, self.settings.device, self.settings.reuse_repeats)

@@ -1,8 +1,10 @@
 """What runs a network, and which one a device gets."""
 
 import ctypes
+import os
 import re
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from typing import Any, Protocol
 
 from extraction.errors import ExtractionError
@@ -10,11 +12,17 @@ from extraction.models.folder import ModelFolder
 from extraction.models.vocabulary import Batch
 from extraction.ragged import Floats
 
+# More would take memory and gain nothing: by then the stages around extraction set the pace.
+MOST_WORKERS = 8
+
 
 class Engine(Protocol):
     device: str
     token_budget: int
     workers: int
+
+    def turn(self) -> AbstractContextManager[Any]:
+        """Held while a batch is worked on. Only `workers` threads have one at a time, which bounds the memory."""
 
     def read(self, batch: Batch, part: str = "reader") -> tuple[Any, Floats]:
         """The token states, to hand back to `judge`, and a row of logits for each token."""
@@ -49,15 +57,13 @@ def _count_gpus() -> int:
 
 
 def open_engine(folder: ModelFolder, device: str) -> Engine:
-    device = resolve_device(device)
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    device, workers = resolve_device(device), min(cores, MOST_WORKERS)
     if device == "cpu":
         from extraction.inference.onnx_engine import OnnxEngine
 
-        return OnnxEngine(folder)
-
-    import torch
+        return OnnxEngine(folder, workers)
 
     from extraction.inference.torch_engine import TorchEngine
-    from extraction.models.storage import load_network
 
-    return TorchEngine(load_network(folder).to(device), torch.float16)
+    return TorchEngine.open(folder, device, workers)

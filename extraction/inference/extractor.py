@@ -12,7 +12,8 @@ from extraction.architectures import ARCHITECTURES
 from extraction.errors import ExtractionError
 from extraction.inference.batching import plan_batches
 from extraction.inference.engines import Engine, open_engine
-from extraction.inference.findings import Findings, Found, place_findings
+from extraction.inference.findings import Findings, place_findings
+from extraction.inference.found import Found
 from extraction.inference.lender import AssertionLender
 from extraction.models.folder import ModelConfig, ModelFolder
 from extraction.ragged import Ints, row_starts
@@ -29,30 +30,51 @@ class _Texts(NamedTuple):
 
 
 class Extractor:
-    def __init__(self, config: ModelConfig, engine: Engine, lender: AssertionLender | None = None) -> None:
+    """Any number of threads may share one."""
+
+    def __init__(
+        self, config: ModelConfig, engine: Engine, lender: AssertionLender | None = None, reuse_repeats: bool = True
+    ) -> None:
         self.config = config
         self.engine = engine
         self._lender = lender
+        self._reuse_repeats = reuse_repeats
         self._predict = ARCHITECTURES[config.architecture].module("decoding").predict
 
     @classmethod
-    def open(cls, folder: ModelFolder, device: str = "auto") -> Self:
-        return cls(
-            folder.config, open_engine(folder, device), AssertionLender(device) if folder.config.borrows else None
-        )
+    def open(cls, folder: ModelFolder, device: str = "auto", reuse_repeats: bool = True) -> Self:
+        lender = AssertionLender(device) if folder.config.borrows else None
+        return cls(folder.config, open_engine(folder, device), lender, reuse_repeats)
 
     def extract(self, sentences: pa.Table, notes: Sequence[str]) -> Findings:
         """`sentences` is what `split_notes` made of `notes`."""
-        texts = sentences["text"].to_pylist()
-        lengths = np.array([len(text) for text in texts], dtype=np.int64)
-        everything = _Texts(texts, row_starts(lengths), pc.list_flatten(sentences["sections"]).to_numpy())
-        batches = plan_batches(lengths + 2, self.engine.token_budget)
+        lengths = pc.list_value_length(sentences["sections"]).to_numpy()
+        sections = pc.list_flatten(sentences["sections"]).to_numpy()
+        everything = _Texts(sentences["text"].to_pylist(), row_starts(lengths), sections)
+        originals = self._originals(sentences)
+        (distinct,) = np.nonzero(originals == np.arange(len(originals)))
+        batches = plan_batches(lengths[distinct] + 2, self.engine.token_budget)
+
+        def find(batch: Ints) -> Found:
+            with self.engine.turn():
+                return self._fit_in_memory(everything, distinct[batch])
+
         with ThreadPoolExecutor(self.engine.workers) as pool:
-            found = list(pool.map(lambda rows: self._fit_in_memory(everything, rows), batches))
-        return place_findings(Found.join(found), sentences, notes, self.config)
+            found = Found.join(list(pool.map(find, batches)))
+        return place_findings(found.copied(originals), sentences, notes, self.config)
 
     def annotate(self, texts: Sequence[str]) -> list[Record]:
         return to_records(texts, *self.extract(split_notes(texts), texts))
+
+    def _originals(self, sentences: pa.Table) -> Ints:
+        """For each sentence, the first that reads the same."""
+        keys = sentences["text"]
+        if not self._reuse_repeats:
+            return np.arange(len(keys))
+        if self._lender:  # it also looks at the sections
+            sections = pc.binary_join(sentences["sections"].cast(pa.list_(pa.string())), ",")
+            keys = pc.binary_join_element_wise(keys, sections, "\n")
+        return pc.index_in(keys, keys).to_numpy()
 
     def _fit_in_memory(self, everything: _Texts, rows: Ints) -> Found:
         tokens = len(rows) * (len(everything.texts[rows[0]]) + 2)
@@ -70,17 +92,17 @@ class Extractor:
         batch = self.config.vocabulary.encode(texts)
         spans, heads, tails, relations, chances = self._predict(self.engine, batch, self.config)
         sentence = batch.sentence_of(spans.starts)
-        shift = (everything.firsts[rows] - batch.starts - 1)[sentence]
+        starts, ends = (place - batch.starts[sentence] - 1 for place in (spans.starts, spans.ends))
         assertions = np.zeros_like(spans.types) if chances is None else chances.argmax(axis=1)
         if self._lender:
             borrowed = np.isin([*self.config.schema.entities], self.config.borrows)[spans.types]
-            sections = everything.sections[spans.starts + shift]
+            sections = everything.sections[everything.firsts[rows[sentence]] + starts]
             assertions[borrowed] = self._lender.judge(texts, spans.take(borrowed), sections[borrowed])
         pair, relation = np.nonzero(relations > RELATION_THRESHOLD)
         return Found(
             rows[sentence],
-            spans.starts + shift,
-            spans.ends + shift,
+            starts,
+            ends,
             spans.types,
             spans.scores,
             assertions,

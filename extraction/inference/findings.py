@@ -7,6 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from extraction.code_points import substrings
+from extraction.inference.found import Found
 from extraction.models.folder import ModelConfig
 from extraction.odds import log_odds, sigmoid
 from extraction.ragged import Floats, Ints, Mask, row_starts
@@ -28,28 +30,6 @@ class Findings(NamedTuple):
     relations: pa.Table
 
 
-class Found(NamedTuple):
-    """Six arrays over entities, which are placed in the sentences' texts end to end; then four over relations."""
-
-    sentences: Ints
-    starts: Ints
-    ends: Ints
-    types: Ints
-    scores: Floats
-    assertions: Ints
-    heads: Ints
-    tails: Ints
-    relations: Ints
-    relation_scores: Floats
-
-    @staticmethod
-    def join(parts: Sequence["Found"]) -> "Found":
-        firsts = row_starts(np.array([len(part.starts) for part in parts], dtype=np.int64))
-        shifted = [p._replace(heads=p.heads + n, tails=p.tails + n) for p, n in zip(parts, firsts, strict=True)]
-        nothing = [np.zeros(0, dtype=np.int8)] * len(Found._fields)
-        return Found(*map(np.concatenate, zip(nothing, *shifted, strict=True)))
-
-
 def place_findings(found: Found, sentences: pa.Table, texts: Sequence[str], config: ModelConfig) -> Findings:
     def by_character(column: str) -> np.ndarray:
         return pc.list_flatten(sentences[column]).to_numpy()
@@ -58,13 +38,14 @@ def place_findings(found: Found, sentences: pa.Table, texts: Sequence[str], conf
         return sentences[column].to_numpy()[found.sentences]
 
     schema = config.schema
+    owned = (by_sentence("own_start") <= found.starts) & (found.starts < by_sentence("own_end"))
+    shift = row_starts(pc.list_value_length(sentences["starts"]).to_numpy())[found.sentences]
+    found = found._replace(starts=found.starts + shift, ends=found.ends + shift)  # in the sentences end to end
     notes, starts, ends = (
         by_sentence("note"),
         by_character("starts")[found.starts],
         by_character("ends")[found.ends - 1],
     )
-    place = found.starts - row_starts(pc.list_value_length(sentences["starts"]).to_numpy())[found.sentences]
-    owned = (by_sentence("own_start") <= place) & (place < by_sentence("own_end"))
     kept, row_of = _merge_windows(np.stack([notes, starts, -ends, found.types]), owned)
 
     # A window answers for a relation if it owns the later end, having looked back at the earlier.
@@ -73,9 +54,7 @@ def place_findings(found: Found, sentences: pa.Table, texts: Sequence[str], conf
     links = links[np.lexsort((found.relations[links], tails[links], heads[links]))]
     triple_scores = found.relation_scores * found.scores[found.heads] * found.scores[found.tails]
 
-    cleaned = "".join(sentences["text"].to_pylist())
-    names = [cleaned[s:e] for s, e in zip(found.starts[kept].tolist(), found.ends[kept].tolist(), strict=True)]
-    places = zip(notes[kept].tolist(), starts[kept].tolist(), ends[kept].tolist(), strict=True)
+    note_starts = row_starts(np.array([*map(len, texts)], dtype=np.int64))[notes[kept]]
     types, sections = found.types[kept], by_character("sections")[found.starts[kept]]
     of_relative = by_character("of_relative")
     # A relative's story is a run of such characters within one sentence.
@@ -86,8 +65,8 @@ def place_findings(found: Found, sentences: pa.Table, texts: Sequence[str], conf
         "note": notes[kept],
         "start": starts[kept],
         "end": ends[kept],
-        "text": pa.array([texts[note][start:end] for note, start, end in places], pa.string()),
-        "name": pa.array(names, pa.string()),
+        "text": substrings("".join(texts), note_starts + starts[kept], note_starts + ends[kept]),
+        "name": substrings("".join(sentences["text"].to_pylist()), found.starts[kept], found.ends[kept]),
         "type": _named(types, list(schema.entities)),
         "assertion": _named(assertions, [*ASSERTIONS, None]),
         "section": _named(sections, SECTIONS),

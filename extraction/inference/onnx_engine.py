@@ -1,7 +1,7 @@
 """The CPU path: ONNX Runtime with int8 weights, and no PyTorch."""
 
-import os
 from pathlib import Path
+from threading import Semaphore
 from typing import Any
 
 import numpy as np
@@ -20,18 +20,23 @@ class OnnxEngine:
     device = "cpu"
     token_budget = 4096
 
-    def __init__(self, folder: ModelFolder) -> None:
-        self.workers = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    def __init__(self, folder: ModelFolder, workers: int) -> None:
+        self.workers = workers
+        self._turns = Semaphore(workers)
         self._folder = folder.path
         self._parts = {path.stem: _open(path) for path in folder.path.glob("*.onnx")}
 
+    def turn(self) -> Semaphore:
+        return self._turns
+
     def read(self, batch: Batch, part: str = "reader") -> tuple[States, Floats]:
         reader = self._part(part)
-        # Int8 takes its scales from all that one call holds, so each sentence gets a call of its own:
-        # its result then never depends on its neighbours.
-        sentences = np.split(batch.tokens[None], batch.starts[1:], axis=1)
-        outputs = [reader.run(None, {"tokens": tokens}) for tokens in sentences]
-        *states, logits = (np.concatenate(parts, axis=1)[0] for parts in zip(*outputs, strict=True))
+        if reader.get_inputs()[0].shape[0] == 1:  # exported for one sentence a call
+            sentences = np.split(batch.tokens[None], batch.starts[1:], axis=1)
+            outputs = zip(*(reader.run(None, {"tokens": tokens}) for tokens in sentences), strict=True)
+            *states, logits = (np.concatenate(parts, axis=1)[0] for parts in outputs)
+        else:
+            *states, logits = (output[batch.real] for output in reader.run(None, {"tokens": batch.pad(batch.tokens)}))
         return {output.name: own for output, own in zip(reader.get_outputs(), states, strict=False)}, logits
 
     def judge(self, states: States, question: Any) -> list[Floats]:

@@ -2,42 +2,67 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from queue import SimpleQueue
+from typing import Any, Self
 
 import torch
 from torch import Tensor
 
+from extraction.models.folder import ModelFolder
 from extraction.models.network import Network
+from extraction.models.storage import load_network
 from extraction.models.vocabulary import Batch
 from extraction.ragged import Floats
 
 
 class TorchEngine:
-    workers = 1
-
-    def __init__(self, network: Network, precision: torch.dtype | None = None) -> None:
+    def __init__(self, network: Network, precision: torch.dtype | None = None, workers: int = 1) -> None:
         self._network = network.eval()
         self._precision = precision
         self._device = network.device
         self.device = str(self._device)
         self.token_budget = 2048 if self.device == "cpu" else 65536
+        self.workers = workers
+        # Each worker has a stream, so that the GPU reads one batch while the CPU decodes others.
+        self._accelerator = torch.get_device_module(self._device)
+        self._accelerator.synchronize(self._device)  # those streams do not wait for the one that wrote the weights
+        self._streams: SimpleQueue[Any] = SimpleQueue()
+        for _ in range(workers):
+            self._streams.put(torch.cuda.Stream(self._device) if self._device.type == "cuda" else None)
+
+    @classmethod
+    def open(cls, folder: ModelFolder, device: str, workers: int, precision: torch.dtype = torch.float16) -> Self:
+        network = load_network(folder)
+        for part in network.READERS:
+            network.get_submodule(part).to(precision)  # autocast would convert between every two layers
+        return cls(network.to(device), precision, workers)
+
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        stream = self._streams.get()
+        try:
+            with self._accelerator.stream(stream):
+                yield
+        finally:
+            self._streams.put(stream)
 
     def read(self, batch: Batch, part: str = "reader") -> tuple[list[Tensor], Floats]:
-        with self._running():
+        with self._running(part):
             *states, logits = self._network.read(batch, part=part)
             return states, _array(logits)
 
     def judge(self, states: list[Tensor], question: Any) -> list[Floats]:
-        with self._running():
+        with self._running("judge"):
             return [_array(logits) for logits in self._network.ask(states, question)]
 
     def weights(self, name: str) -> Floats:
         return _array(self._network.get_parameter(name).detach())
 
     @contextmanager
-    def _running(self) -> Iterator[None]:
+    def _running(self, part: str) -> Iterator[None]:
+        converted = next(self._network.get_submodule(part).parameters()).dtype == self._precision
         try:
-            with torch.inference_mode(), autocast(self._device, self._precision):
+            with torch.inference_mode(), autocast(self._device, None if converted else self._precision):
                 yield
         except torch.OutOfMemoryError as error:
             raise MemoryError(str(error)) from None

@@ -1,25 +1,38 @@
 """Writes PyTorch modules as files for ONNX Runtime."""
 
+import copy
 import logging
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any, cast
 
 import onnx
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 
+from extraction.models.encoders import CompactEncoder
+from extraction.models.int8_encoder import Int8Encoder, define_lstm
 from extraction.models.network import Network
+
+_OPSET = 18
 
 
 def export_parts(network: Network, folder: Path) -> None:
-    batch = network.config.vocabulary.encode(["sample"])
+    batch, kind = network.config.vocabulary.encode(["sample", "text"]), network.config.encoder["kind"]
+    inputs, outputs = {"tokens": network.tokens(batch)}, [*network.STATES, "logits"]
     for part in network.READERS:
-        path, inputs = folder / f"{part}.onnx", {"tokens": network.tokens(batch)}
-        export_float(network.get_submodule(part), inputs, [*network.STATES, "logits"], path, (1,))
-        if quantise := _QUANTISERS.get(network.config.encoder["kind"]):
-            quantise(path)
+        path, reader = folder / f"{part}.onnx", network.get_submodule(part)
+        if kind == "compact":
+            reader = copy.deepcopy(reader)
+            reader.encoder = Int8Encoder(cast(CompactEncoder, reader.encoder))
+            export_float(reader.eval(), inputs, outputs, path, (0, 1))
+        else:
+            # One sentence a call, or its result would depend on the others.
+            export_float(reader, {"tokens": inputs["tokens"][:1]}, outputs, path, (1,))
+        if finish := _FINISHES.get(kind):
+            finish(path)
     if question := network.sample_question():
         states = network.read(batch)[:-1]
         inputs = dict(zip(network.STATES + question._fields, [*states, *map(network.tensor, question)], strict=True))
@@ -35,6 +48,7 @@ def export_float(
     free_axes: tuple[int, ...],
 ) -> None:
     with warnings.catch_warnings(action="ignore"):
+        torch.onnx.register_custom_op_symbolic("aten::index_add", _add_rows, _OPSET)
         torch.onnx.export(
             module,
             tuple(inputs.values()),
@@ -42,9 +56,15 @@ def export_float(
             input_names=list(inputs),
             output_names=outputs,
             dynamic_axes={name: {axis: f"{name}_{axis}" for axis in free_axes} for name in [*inputs, *outputs]},
-            opset_version=18,
+            opset_version=_OPSET,
             dynamo=False,  # the tracer writes the LSTM operator that the quantiser knows
         )
+
+
+def _add_rows(graph: Any, totals: Any, _axis: Any, places: Any, rows: Any, _factor: Any) -> Any:
+    """PyTorch's own translation adds one number at a time, and only the last row of those for one place."""
+    column = graph.op("Unsqueeze", places, graph.op("Constant", value_t=torch.tensor([1])))
+    return graph.op("ScatterND", totals, column, rows, reduction_s="add")
 
 
 def quantise_whole(path: Path) -> None:
@@ -72,9 +92,9 @@ def quantise_in_blocks(path: Path) -> None:
 
 
 # A window's table of weights has no products to speed up.
-_QUANTISERS: dict[str, Callable[[Path], None]] = {
+_FINISHES: dict[str, Callable[[Path], None]] = {
     "embedding": quantise_whole,
-    "compact": quantise_whole,
+    "compact": define_lstm,
     "transformer": quantise_in_blocks,
     "frozen": quantise_in_blocks,
 }

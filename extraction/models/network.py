@@ -39,8 +39,7 @@ class Network(nn.Module):
 
     def read(self, batch: Batch, *more: Tensor, part: str = "reader") -> list[Tensor]:
         """A reader's outputs without their padding: one row a token."""
-        tokens = self.tokens(batch)
-        real = tokens.flatten().nonzero().squeeze(1)
+        tokens, real = self.tokens(batch), self.tensor(np.flatnonzero(batch.real))
         return [output.flatten(0, 1).index_select(0, real) for output in self.get_submodule(part)(tokens, *more)]
 
     def ask(self, states: list[Tensor], question: tuple[np.ndarray, ...]) -> tuple[Tensor, ...]:

@@ -8,7 +8,8 @@ from typing import Self
 
 import numpy as np
 
-from extraction.ragged import Ints, expand, row_starts
+from extraction.code_points import code_points
+from extraction.ragged import Ints, Mask, row_starts
 
 # Cleaned text holds no control characters, which frees the first four for these marks.
 RESERVED = "\x00\x01\x02\x03,;、 "
@@ -34,10 +35,15 @@ class Batch:
         """The positions of OPEN and CLOSE."""
         return np.concatenate([self.starts, self.starts + self.lengths - 1])
 
+    @cached_property
+    def real(self) -> Mask:
+        """[sentence, token]: which places are no padding."""
+        return np.arange(self.lengths.max()) < self.lengths[:, None]
+
     def pad(self, values: Ints) -> Ints:
         """From one value a token to [sentence, token]."""
-        padded = np.full((len(self.lengths), self.lengths.max()), PAD)
-        padded[expand(np.zeros_like(self.lengths), self.lengths)] = values
+        padded = np.full(self.real.shape, PAD)
+        padded[self.real] = values
         return padded
 
 
@@ -53,16 +59,12 @@ class Vocabulary:
         return cls(RESERVED + "".join(sorted(wanted - set(RESERVED))))
 
     def encode(self, texts: Sequence[str]) -> Batch:
-        joined = "".join(f"{RESERVED[OPEN]}{text}{RESERVED[CLOSE]}" for text in texts)
-        return Batch(self._token_of.take(_code_points(joined), mode="clip"), np.array([len(t) + 2 for t in texts]))
+        joined = RESERVED[OPEN] + (RESERVED[CLOSE] + RESERVED[OPEN]).join(texts) + RESERVED[CLOSE]
+        return Batch(self._token_of.take(code_points(joined), mode="clip"), np.array([*map(len, texts)]) + 2)
 
     @cached_property
     def _token_of(self) -> Ints:
-        code_points = _code_points(self.characters)
-        tokens = np.full(code_points.max() + 2, UNKNOWN)
-        tokens[code_points] = np.arange(len(code_points))
+        known = code_points(self.characters)
+        tokens = np.full(known.max() + 2, UNKNOWN)
+        tokens[known] = np.arange(len(known))
         return tokens
-
-
-def _code_points(text: str) -> Ints:
-    return np.frombuffer(text.encode("utf-32-le"), dtype=np.uint32)

@@ -48,8 +48,7 @@ class Rivalry(nn.Module):
         claims = (pairs * self.claim(pairs).sigmoid()).float()
         seen = self.own(pairs)
         for ends, rivals in zip((heads, tails), self.rivals, strict=True):
-            claimed = nothing.scatter_add(0, ends[:, None].expand_as(claims), claims)
-            seen = seen + rivals(claimed).index_select(0, ends)
+            seen = seen + rivals(nothing.index_add(0, ends, claims)).index_select(0, ends)
         return pairs + self.update(seen.relu())
 
 

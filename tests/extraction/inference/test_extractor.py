@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from extraction.errors import ExtractionError
+from extraction.inference.ahead import map_ahead
 from extraction.inference.batching import plan_batches
 from extraction.inference.extractor import Extractor
 from extraction.inference.torch_engine import TorchEngine
@@ -90,6 +91,35 @@ def test_a_result_does_not_depend_on_its_batch(extractor):
     assert extractor.annotate(NOTES) == [extractor.annotate([text])[0] for text in NOTES]
 
 
+@pytest.mark.parametrize("token_budget", [1, 700])
+def test_not_a_bit_of_a_sentences_logits_depends_on_its_batch(extractor, token_budget):
+    def logits(texts):
+        return extractor.engine.read(SHIPPED.config.vocabulary.encode(texts))[1]
+
+    texts = sorted(split_notes(NOTES)["text"].to_pylist()[::5], key=len, reverse=True)
+    batches = plan_batches(np.array([len(text) + 2 for text in texts]), token_budget)
+    assert np.array_equal(logits(texts), np.concatenate([logits([texts[row] for row in rows]) for rows in batches]))
+
+
+def test_a_repeated_sentence_is_read_once_and_still_answers_to_its_section(extractor, monkeypatch):
+    texts = [
+        "现病史：\n有高血压，予氨氯地平5mg。头痛。",
+        "家族史：\n有高血压，予氨氯地平5mg。",
+        "头痛。头痛。",
+        *NOTES[:3] * 2,
+    ]
+    each_time = Extractor(SHIPPED.config, extractor.engine, reuse_repeats=False).annotate(texts)
+    read, batches = extractor.engine.read, []
+    monkeypatch.setattr(extractor.engine, "read", lambda batch: batches.append(batch) or read(batch))
+    assert extractor.annotate(texts) == each_time
+    assert sum(len(batch.lengths) for batch in batches) == len(set(split_notes(texts)["text"].to_pylist()))
+    assert [record["entities"][0]["assertion"] for record in each_time[:2]] == ["present", "family"]
+
+
+def test_threads_can_share_an_extractor(extractor):
+    assert [record for (record,) in map_ahead(extractor.annotate, zip(NOTES), 4)] == extractor.annotate(NOTES)
+
+
 def test_nothing_in_nothing_out(extractor):
     assert extractor.annotate([]) == []
     assert [record["entities"] for record in extractor.annotate(["", " ", "。", "好"])] == [[]] * 4
@@ -112,6 +142,10 @@ def assert_agrees(engine, extractor):
 @pytest.mark.parametrize("precision", [None, torch.bfloat16])
 def test_pytorch_agrees_with_onnx_runtime(extractor, precision):
     assert_agrees(TorchEngine(load_network(SHIPPED), precision), extractor)
+
+
+def test_the_gpus_engine_agrees_when_run_on_the_cpu(extractor):
+    assert_agrees(TorchEngine.open(SHIPPED, "cpu", workers=2), extractor)
 
 
 def engine_with_memory_for(tokens):
