@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -65,9 +66,17 @@ def names_text(cells: Sequence[object], chosen: Mapping[str, str]) -> bool:
     return name_key(chosen.get("text")) in keys or any(_FIELD_AND_RANK.get(key) == ("text", 0) for key in keys)
 
 
+def may_be_used(name: str, chosen: Mapping[str, str]) -> bool:
+    """False if a column of this name makes no difference to any layout."""
+    name = _trimmed(name)
+    if count_known([name], chosen) or IDENTIFYING.search(name_key(name)):
+        return True
+    return any(name in choice for choice in chosen.values())  # a name can be chosen though it has no key
+
+
 def find_layout(header: Sequence[object], chosen: Mapping[str, str]) -> Layout:
     """`chosen` holds the operator's own choices, which override the usual names."""
-    names = tuple("" if cell is None else str(cell).strip("\ufeff \t\n") for cell in header)
+    names = tuple(map(_trimmed, header))
     keys = [name_key(name) for name in names]
     identifying = tuple(place for place, key in enumerate(keys) if IDENTIFYING.search(key))
     taken = {place for name in chosen.values() for place in _places_of(name, names)}
@@ -89,9 +98,13 @@ def find_layout(header: Sequence[object], chosen: Mapping[str, str]) -> Layout:
     return layout
 
 
+def _trimmed(cell: object) -> str:
+    return "" if cell is None else str(cell).strip("\ufeff \t\n")
+
+
 def _require_one(field: str, found: list[str], chosen: str | None) -> None:
     if len(found) > len(set(found)):
-        raise SourceError(f"more than one column is called {max(found, key=found.count)}: rename all but one")
+        raise SourceError(f"more than one column is called {Counter(found).most_common(1)[0][0]}: rename all but one")
     if len(found) > 1:
         raise SourceError(
             f"columns {' and '.join(found)} could each be {field}: choose with --column {field}={found[0]}"
@@ -111,7 +124,8 @@ def _places_of(name: str, names: Sequence[str]) -> list[int]:
 def _best_ranked(field: str, keys: Mapping[int, str]) -> list[int]:
     known = {place: _FIELD_AND_RANK[key] for place, key in keys.items() if key in _FIELD_AND_RANK}
     ranks = {place: rank for place, (owner, rank) in known.items() if owner == field}
-    return [place for place, rank in ranks.items() if rank == min(ranks.values())]
+    best = min(ranks.values(), default=None)
+    return [place for place, rank in ranks.items() if rank == best]
 
 
 def _chosen_text(choice: str, names: Sequence[str]) -> tuple[list[int], dict[int, str]]:

@@ -33,21 +33,22 @@ def walk(paths: Iterable[Path], exclude: Path | None = None) -> Iterator[FileSou
         if not path.exists():
             raise SourceError("no such file or folder: check the path", path)
         if path.is_dir() or not is_stray(path.name):
-            yield from _files(path, seen)
+            yield from _files(path, path.resolve(), seen)
 
 
-def _files(path: Path, seen: set[int]) -> Iterator[FileSource | Path | SourceError]:
+def _files(path: Path, place: Path, seen: set[int]) -> Iterator[FileSource | Path | SourceError]:
+    """`place` is `path` with the links among its folders resolved."""
     try:
-        target = hash(path.resolve())  # an archive's millions of paths would fill the memory
+        target = place.resolve() if place.is_symlink() else place
         names = sorted(child.name for child in path.iterdir()) if path.is_dir() else None
     except (OSError, RuntimeError):
         yield SourceError("a folder or link cannot be opened: check its permissions and target", path)
         return
-    if target in seen:
+    if hash(target) in seen:
         return
-    seen.add(target)
+    seen.add(hash(target))  # an archive's millions of paths would fill the memory
     if names is None:
         yield FileSource(path) if is_known(path.name) else path
     for name in names or ():
         if not is_stray(name):
-            yield from _files(path / name, seen)
+            yield from _files(path / name, target / name, seen)

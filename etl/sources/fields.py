@@ -44,6 +44,8 @@ class NoteBuilder:
         if (section := fields.pop("section", None)) and fields["text"]:
             fields["text"] = section_line(section, fields["text"])
         identifiers = _identifiers([*map(fields.get, _PERSONAL_IDS), *identifying])
+        if len(identifiers) > limits.IDENTIFYING_VALUES:
+            return BadRow(position, f"has over {limits.IDENTIFYING_VALUES:,} names and numbers to mask: split the note")
         _settle_patient_and_visit(fields)
         never_updated = "updated_at" in fields and not fields["updated_at"] and not fields.get("deleted")
         return Note(position, never_updated=never_updated, identifiers=identifiers, **fields)

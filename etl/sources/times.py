@@ -50,7 +50,7 @@ def _parse(cell: object, order: DateOrder | None) -> datetime | None:
         return cell
     if isinstance(cell, date):
         return datetime.combine(cell, time())
-    token = (to_token(cell) or "0").lower()
+    token = " ".join((to_token(cell) or "0").lower().split())  # the patterns would backtrack over a run of spaces
     if _ZERO_DATE.fullmatch(token):
         return None
     if match := _SEPARATED.fullmatch(token) or _COMPACT.fullmatch(token):

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from datetime import date
+from datetime import date, datetime
 from itertools import islice
 from pathlib import Path
 
@@ -43,6 +43,7 @@ def discover(
 class _Sightings:
     def __init__(self, settings: Settings, plan: Plan, since: date, until: date) -> None:
         self._settings, self._plan, self._since, self._until = settings, plan, since, until
+        self._digest = settings.reading_digest
 
     def of(self, paths: Iterable[Path]) -> Iterator[Reading]:
         for found in walk(paths, exclude=self._settings.home):
@@ -58,28 +59,22 @@ class _Sightings:
             except SourceError as error:
                 self._plan.fail(Notice(str(error), _printable(found.path)))
         for database in self._settings.database_sources if self._plan.kind != "backfill" else ():
-            yield Reading(self._entry(database, database.location), path=None, stamp=None)
+            entry = self._entry(database, database.location, database.dumped_at(self._settings.timezone))
+            yield Reading(entry, path=None, stamp=None)
 
     def _sight_file(self, file: FileSource) -> Reading | None:
-        if not self._since <= file.dumped_at(self._settings.timezone).date() <= self._until:
-            return None
         path, stamp = file.path.absolute(), stamp_of(file.path)
+        dumped_at = file.dumped_at(self._settings.timezone)
+        if not self._since <= dumped_at.date() <= self._until:
+            return None
         if self._plan.kind != "command" and not _stays_still(path, stamp, self._settings.settle_seconds):
             self._plan.postpone(_printable(path))
             return None
-        return Reading(self._entry(file, _printable(path)), str(path), stamp)
+        return Reading(self._entry(file, _printable(path), dumped_at), str(path), stamp)
 
-    def _entry(self, source: Source, location: str) -> Entry:
-        settings = self._settings
+    def _entry(self, source: Source, location: str, dumped_at: datetime) -> Entry:
         kind = "file" if isinstance(source, FileSource) else "database"
-        return Entry(
-            source.fingerprint(),
-            settings.reading_digest,
-            kind,
-            self._plan.kind == "command",
-            location,
-            source.dumped_at(settings.timezone),
-        )
+        return Entry(source.fingerprint(), self._digest, kind, self._plan.kind == "command", location, dumped_at)
 
 
 def _stays_still(path: Path, stamp: str | None, seconds: float) -> bool:

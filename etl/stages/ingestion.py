@@ -46,6 +46,7 @@ def ingest(workspace: Workspace, run: Staged, report: Callable[[float], None] = 
 class _Ingestion:
     def __init__(self, workspace: Workspace, plan: Plan, shards: ShardWriter) -> None:
         self._workspace, self._plan, self._shards = workspace, plan, shards
+        self._options = workspace.settings.read_options
         self._rejects: list[Reject] = []
 
     def read(self, reading: Reading) -> bool:
@@ -75,10 +76,10 @@ class _Ingestion:
         settings = self._workspace.settings
         if reading.path is None:
             source = next(s for s in settings.database_sources if s.fingerprint() == reading.entry.fingerprint)
-            yield from replace(source, since=reading.entry.watermark).read(settings.read_options)
+            yield from replace(source, since=reading.entry.watermark).read(self._options)
             return
         try:
-            yield from FileSource(Path(reading.path)).read(settings.read_options)
+            yield from FileSource(Path(reading.path)).read(self._options)
         except SourceError:
             _require_unchanged(reading.path, reading.stamp)
             raise

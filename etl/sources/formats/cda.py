@@ -3,7 +3,7 @@
 import io
 import re
 from collections.abc import Iterator
-from xml.etree.ElementTree import Element, ParseError
+from xml.etree.ElementTree import Element, ParseError, iterparse
 
 from etl.sources import limits
 from etl.sources.decoding import read_text
@@ -17,10 +17,8 @@ from etl.sources.parts import Part
 from etl.sources.values import to_token
 
 # Real notes hold control characters, which XML forbids even as references.
-_FORBIDDEN = re.compile(
-    "[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]|&#(?:0*(?:[0-8]|1[124-9]|2\\d|3[01])|x0*(?:[0-8bcef]|1[\\da-f]));",
-    re.IGNORECASE,
-)
+_FORBIDDEN = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_FORBIDDEN_REFERENCE = re.compile(r"&#(?:0*(?:[0-8]|1[124-9]|2\d|3[01])|x0*(?:[0-8bcef]|1[\da-f]));", re.IGNORECASE)
 _PATIENT = "recordTarget/patientRole"
 _UUID = re.compile(r"[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}", re.IGNORECASE)
 
@@ -39,12 +37,14 @@ def read(payload: Payload, options: ReadOptions) -> Iterator[Part]:
 
 def _parse(xml: str) -> Element:
     """The tree, with namespaces dropped from its tags."""
-    from defusedxml import DefusedXmlException
-    from defusedxml.ElementTree import iterparse
+    from defusedxml import DefusedXmlException, ElementTree
 
+    xml = _FORBIDDEN.sub("\ufffd", _FORBIDDEN_REFERENCE.sub("\ufffd", xml.lstrip()))
+    # Only a DOCTYPE can declare entities, and the parser that refuses them is the slower.
+    events = ElementTree.iterparse if "<!DOCTYPE" in xml else iterparse
     depth = 0
     try:
-        for event, element in iterparse(io.StringIO(_FORBIDDEN.sub("\ufffd", xml.lstrip())), ("start", "end")):
+        for event, element in events(io.StringIO(xml), ("start", "end")):
             depth += 1 if event == "start" else -1
             if depth > limits.XML_DEPTH:
                 raise SourceError(f"the XML is nested more than {limits.XML_DEPTH} deep: export it again")

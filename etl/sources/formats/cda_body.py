@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
+from etl.sources import limits
+from etl.sources.errors import SourceError
 from etl.sources.fields import section_line
 from etl.sources.formats.cda_codes import IDENTIFYING_ELEMENTS, SECTION_HEADINGS
 from extraction.text.sections import HEADINGS
@@ -31,10 +33,12 @@ def _lines(section: Element, outer_heading: str) -> Iterator[str]:
     narrative = "".join(map(_narrative, section.iterfind("text"))).strip()
     if narrative:
         yield section_line(heading, narrative) if heading else narrative
-    for entry in section.iterfind("entry"):
-        for label, content in _statements(entry):
-            if content not in narrative:
-                yield _line(heading, label, content)
+    if len(narrative) > limits.NOTE_CHARACTERS:
+        return  # the note will be rejected
+    statements = [statement for entry in section.iterfind("entry") for statement in _statements(entry)]
+    if narrative and len(statements) > limits.SECTION_STATEMENTS:
+        raise SourceError(f"a section has over {limits.SECTION_STATEMENTS:,} entries: split the document")
+    yield from (_line(heading, label, content) for label, content in statements if content not in narrative)
     for inner in section.iterfind("component/section"):
         yield from _lines(inner, heading)
 

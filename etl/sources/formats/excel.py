@@ -34,7 +34,11 @@ def read(payload: Payload, options: ReadOptions) -> Iterator[Part]:
                     yield from within(f"sheet {index + 1}", read_grid(rows, _not_cut_short, options))
     except PasswordError:
         raise SourceError("the workbook has a password: save it without one") from None
-    except (CalamineError, zipfile.BadZipFile):
+    except (CalamineError, zipfile.BadZipFile) as error:
+        if "Cell limit" in str(error):
+            raise SourceError(
+                "a sheet spans too many cells: delete any stray ones far from its table, or export it as CSV"
+            ) from None
         raise SourceError(
             "the workbook is truncated, damaged or not really Excel: export it again, or save it as .xlsx"
         ) from None

@@ -1,7 +1,9 @@
 """JSON arrays and JSON Lines, told apart by content: exports use either suffix for both."""
 
-from collections.abc import Iterator
-from typing import IO
+from collections.abc import Iterable, Iterator
+from itertools import count, groupby
+from operator import attrgetter
+from typing import IO, Any
 
 from etl.sources.columns import names_text
 from etl.sources.decoding import open_text, read_lines
@@ -23,16 +25,15 @@ def read(payload: Payload, options: ReadOptions) -> Iterator[Part]:
     if not first:
         yield Part.unread("it is empty")
     elif first.startswith("[") and not _is_lines(first, rest):
-        yield from _read_array(payload, (), options)
+        yield from _read_arrays(payload, [()], options)
     elif payload.suffix != ".json" or _is_lines(first, rest):
         with open_text(payload.stream, options.encoding) as text:
             yield from read_records(_lines(text), options)
     elif arrays := _arrays_of_records(payload, options):
-        for number, keys in enumerate(arrays, 1):
-            parts = _read_array(payload, keys, options)
-            yield from within(f"array {number}", parts) if len(arrays) > 1 else parts
+        yield from _read_arrays(payload, arrays, options)
     else:
-        yield from _read_array(payload, None, options)
+        with open_text(payload.stream, options.encoding) as text:
+            yield from read_records(_numbered(outermost(text), count(1)), options)
 
 
 def _is_lines(first: str, rest: str) -> bool:
@@ -52,12 +53,19 @@ def _lines(text: IO[str]) -> Iterator[Record | BadRow]:
                 yield BadRow(f"line {number}", "is not valid JSON")
 
 
-def _read_array(payload: Payload, keys: _Keys | None, options: ReadOptions) -> Iterator[Part]:
-    """The elements of the array under `keys`. With None, the outermost objects themselves."""
+def _read_arrays(payload: Payload, arrays: list[_Keys], options: ReadOptions) -> Iterator[Part]:
+    """The elements of the arrays under these keys, in one pass: there may be an array for each patient."""
+    numbering = {keys: (number, count(1)) for number, keys in enumerate(arrays, 1)}
     with open_text(payload.stream, options.encoding) as text:
-        values = outermost(text) if keys is None else (leaf.value for leaf in walk(text) if leaf.keys == keys)
-        records = ((f"record {number}", value) for number, value in enumerate(values, 1))
-        yield from read_records(records, options)
+        wanted = (leaf for leaf in walk(text) if leaf.keys in numbering)
+        for keys, leaves in groupby(wanted, key=attrgetter("keys")):
+            number, record_numbers = numbering[keys]
+            parts = read_records(_numbered((leaf.value for leaf in leaves), record_numbers), options)
+            yield from within(f"array {number}", parts) if len(arrays) > 1 else parts
+
+
+def _numbered(values: Iterable[Any], numbers: Iterator[int]) -> Iterator[Record]:
+    return ((f"record {next(numbers)}", value) for value in values)
 
 
 def _arrays_of_records(payload: Payload, options: ReadOptions) -> list[_Keys]:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain, islice
 from typing import Any
 
 from etl.sources import limits
-from etl.sources.columns import find_layout
+from etl.sources.columns import find_layout, may_be_used
 from etl.sources.errors import SourceError
 from etl.sources.formats import fhir
 from etl.sources.notes import BadRow, Item
@@ -17,6 +17,7 @@ from etl.sources.table import RowReader, read_table
 
 Record = tuple[str, Any]  # position, parsed JSON
 _Object = tuple[str, dict[str, Any]]
+_REMEMBERED_KEYS = 10_000
 
 
 def read_records(records: Iterable[Record | BadRow], options: ReadOptions) -> Iterator[Part]:
@@ -35,17 +36,19 @@ def read_records(records: Iterable[Record | BadRow], options: ReadOptions) -> It
 def _read_objects(head: list[_Object | BadRow], rest: Iterable[_Object | BadRow], options: ReadOptions) -> Part:
     """The columns are the keys of the first records. Writers omit nulls, so a later record may add more."""
     keys = dict.fromkeys(key for record in head if not isinstance(record, BadRow) for key in record[1])
+    matters = lru_cache(_REMEMBERED_KEYS)(partial(may_be_used, chosen=options.columns))
+    useful = [*filter(matters, keys)]
 
     @lru_cache
     def reader_with(new_keys: tuple[str, ...]) -> RowReader:
-        return RowReader(find_layout([*keys, *new_keys], options.columns), options)
+        return RowReader(find_layout([*useful, *new_keys], options.columns), options)
 
     def read_later(record: _Object | BadRow) -> Item:
         if isinstance(record, BadRow):
             return record
         position, cells = record
-        new_keys = tuple(key for key in cells if key not in keys)
-        return reader_with(new_keys).read(position, [*map(cells.get, chain(keys, new_keys))])
+        new_keys = tuple(key for key in cells if key not in keys and matters(key))
+        return reader_with(new_keys).read(position, [*map(cells.get, chain(useful, new_keys))])
 
     rows = (record if isinstance(record, BadRow) else (record[0], [*map(record[1].get, keys)]) for record in head)
     part = read_table(list(keys), rows, options)

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-_BATCH_ROWS = 1024
+_BATCH_ROWS, _BATCH_BYTES = 1024, 8 * MIB
 _DAMAGED = "the Parquet file is truncated or damaged: copy or export it again"
 
 
@@ -35,13 +35,19 @@ def read(payload: Payload, options: ReadOptions) -> Iterator[Part]:
 def _rows(file: pq.ParquetFile) -> Iterator[Row]:
     import pyarrow as pa
 
-    batches = file.iter_batches(_BATCH_ROWS, use_threads=False)
-    rows = (row for batch in batches for row in zip(*map(_cells, batch.columns), strict=True))
     try:
+        batches = file.iter_batches(_rows_per_batch(file.metadata), use_threads=False)
+        rows = (row for batch in batches for row in zip(*map(_cells, batch.columns), strict=True))
         for number, row in enumerate(rows, 1):
             yield f"row {number}", row
     except (pa.ArrowException, OSError, ValueError, OverflowError):
         raise SourceError(_DAMAGED) from None
+
+
+def _rows_per_batch(metadata: pq.FileMetaData) -> int:
+    """Fewer where notes are long or the table is wide."""
+    size = sum(metadata.row_group(number).total_byte_size for number in range(metadata.num_row_groups))
+    return min(_BATCH_ROWS, 1 + _BATCH_BYTES * max(metadata.num_rows, 0) // max(size, 1))
 
 
 def _cells(column: pa.Array) -> list[object]:

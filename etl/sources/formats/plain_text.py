@@ -30,5 +30,5 @@ def read(payload: Payload, options: ReadOptions) -> Iterator[Part]:
 
 
 def _is_table_header(line: str, options: ReadOptions) -> bool:
-    splits = (delimited.split_line(line, delimiter) for delimiter in delimited.DELIMITERS)
+    splits = (delimited.split_line(line, delimiter) for delimiter in delimited.DELIMITERS if delimiter in line)
     return any(is_header(cells, options) and names_text(cells, options.columns) for cells in splits)

@@ -11,9 +11,11 @@ import io
 import json
 import sqlite3
 import zipfile
+from collections.abc import Callable
 from contextlib import closing
 from datetime import UTC, datetime
 from functools import partial
+from pathlib import Path
 from xml.sax.saxutils import escape
 from zoneinfo import ZoneInfo
 
@@ -292,7 +294,7 @@ SLASHES = "{0.year}/{0.month}/{0.day} {0.hour}:{0:%M:%S}"
 WORDS = "{0.year}年{0.month}月{0.day}日 {0.hour}时{0.minute}分{0.second}秒"
 DIGITS = "{:%Y%m%d%H%M%S}"
 
-FORMS = {
+FORMS: dict[str, Callable[..., Path]] = {
     "csv": clean_csv,
     "gb18030 csv": partial(excel_csv, name="病历.csv", encoding="gb18030", delimiter=",", time_format=SLASHES),
     "bom csv": partial(excel_csv, name="notes.CSV", encoding="utf-8-sig", delimiter=";", time_format=WORDS),

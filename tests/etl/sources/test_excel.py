@@ -35,3 +35,11 @@ def test_a_note_that_excel_cut_short_is_refused(file):
 
 def test_a_web_page_posing_as_a_workbook_fails(file):
     assert "not really Excel" in failure(file("<html><table><tr><td>张三", ".xls"))
+
+
+def test_a_stray_cell_in_the_far_corner_is_named_as_the_cause(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "notes.xlsx") as workbook:
+        sheet = workbook.add_worksheet()
+        sheet.write_column("A1", ["text", "发热"])
+        sheet.write("XFD20000", "x")
+    assert "stray" in failure(tmp_path)

@@ -27,6 +27,21 @@ def test_an_array_without_notes_is_reported(file):
     assert outline(read(file(content, ".json"))) == ["发热", "Unread at array 1"]
 
 
+def test_each_patient_may_have_an_array(file):
+    content = json.dumps({"P1": [{"text": "发热"}, {"text": "咳嗽"}], "total": 3, "P2": [{"原文": "头痛"}]})
+    assert [(note.position, note.text) for note in read(file(content, ".json"))] == [
+        ("array 1, record 1", "发热"),
+        ("array 1, record 2", "咳嗽"),
+        ("array 2, record 1", "头痛"),
+    ]
+
+
+def test_a_late_key_counts_if_it_is_chosen_or_identifies(file):
+    records = [*[{"主诉": "发热", "#": ""}] * limits.HEAD_ROWS, {"主诉": "咳嗽", "#": "P1", "家属电话": "66668888"}]
+    note = read(file(json_lines(records), ".jsonl"), columns={"patient_id": "#"})[-1]
+    assert (note.text, note.patient_id, note.identifiers) == ("主诉：咳嗽", "P1", ("66668888",))
+
+
 def test_an_array_longer_than_a_block(file):
     records = [{"id": 10**18 + number, "text": "咳" * (number % 700 + 1)} for number in range(1000)]
     notes = read(file(json.dumps(records), ".json"))
