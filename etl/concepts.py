@@ -1,6 +1,7 @@
 """A concept is a type and a normalised name."""
 
 from collections import defaultdict
+from functools import cache
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -28,6 +29,7 @@ def sites_of(types: pa.ChunkedArray, names: pa.ChunkedArray, relations: pa.Table
         if site not in name:
             found[head].append((site_type, site))
     sites = [""] * len(names)
+    written = cache(write_sites)
     for head, own in found.items():
-        sites[head] = write_sites(own)
+        sites[head] = written(tuple(own))
     return pa.array(sites, pa.string())

@@ -67,7 +67,8 @@ def parse_quantity(text: str) -> Quantity | None:
         return None
     text = "".join(text.lower().split())
     for idiom, plain in _IDIOMS:
-        text = idiom.sub(plain, text)
+        if idiom.search(text):  # far quicker than a substitution that finds nothing
+            text = idiom.sub(plain, text)
     parts = _QUANTITY.fullmatch(text)
     if not parts or (parts["before"] and parts["after"]):
         return None

@@ -22,7 +22,7 @@ from etl.masking.wordlists.places import (
     STREETS,
     WORKS_AT,
 )
-from extraction.text.patterns import after_any_of, any_of
+from extraction.text.patterns import after_any_of, any_of, branches_of
 
 _CHARACTER = rf"(?:(?!{NEXT_LABEL} ?:)[{HAN_RANGES}a-z\d#·-])"
 _NUMERAL = r"[a-z\d一二三四五六七八九十百东西南北甲乙附-]"
@@ -46,7 +46,7 @@ _KIND_OF_PLACE = re.compile(after_any_of(NO_PLACE))
 
 # With no label, an address shows in a house number or a village, and is read backward from there.
 _LANDMARK = re.compile(
-    rf"(?:{any_of([*STREETS, *ESTATES, '镇', '乡'])}|区(?<![病院]区)(?=\d{{1,3}}(?:号楼|栋|幢)))"
+    rf"(?:{'|'.join(branches_of([*STREETS, *ESTATES, '镇', '乡']))}|区(?<![病院]区)(?=\d{{1,3}}(?:号楼|栋|幢)))"
     rf"(?:(?<=[镇乡]){HAN}{{1,6}}?[村屯](?!{HAN}?卫生){_DOOR}{{0,6}}|{_DOOR}{{1,6}}|\d{{1,3}}-\d{{1,3}}-\d{{3,4}})"
     rf"(?:{_CHARACTER}{{1,12}}?{any_of(ESTATES)}{_DOOR}{{0,6}})?{_FLAT}?"
 )

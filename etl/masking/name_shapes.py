@@ -1,8 +1,9 @@
 """What a Chinese name looks like, by how sure its context is that a name stands there."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from enum import Enum, auto
+from functools import cache
 
 from etl.masking.patterns import DOSE, HAN, HAN_RANGES, NAME_DOTS, NEXT_LABEL, Span
 from etl.masking.wordlists.fields import NO_VALUE
@@ -56,7 +57,7 @@ _UNUSUAL = f"(?![和于曾]){_ANY_SURNAME}(?:{_POSSIBLE}?{_USUAL}|{_USUAL}{_POSS
 # No list holds every surname.
 _IN_FORM = f"{_IN_PROSE}|{_ANY_SURNAME}{_POSSIBLE}{{1,2}}?|{_POSSIBLE}{_USUAL}{{1,2}}?|{_SOUND}{{3,7}}?"
 # Forms stretch names with spaces: 张 三.
-_SPACED = f"{_ANY_SURNAME} (?!{_FOLLOWER}){_POSSIBLE}(?: ?(?!{_FOLLOWER}){_POSSIBLE})?"
+_SPACED = f"{_ANY_SURNAME}(?= )(?: ?(?!{_FOLLOWER}){_POSSIBLE}){{1,2}}"
 _UNFINISHED = f"{_COMMON_SURNAME}{_USUAL}{{1,2}}"
 _FILLING_A_FORM = f"{_DOTTED}{_END}|{_MINORITY}|(?:{_SPACED}|{_NO_WORD}(?:{_IN_FORM})){_END}|{_NO_WORD}{_UNFINISHED}"
 _AFTER_THE_PATIENT = after_any_of(PATIENTS)
@@ -72,27 +73,31 @@ _AFTER_A_CUE = (
 )
 
 
-def _ending(shapes: str) -> re.Pattern[str]:
-    return re.compile(
+def _ending(shapes: str) -> str:
+    return (
         f"(?={_ANY_SURNAME}|{_SOUND})(?!(?<=[主责])任){_NO_WORD}{_NO_NAME}"
         f"(?:{_MINORITY}|{shapes}|(?<!{HAN})(?={_PLAIN_SURNAME}){_SPACED})\\Z"
     )
 
 
+# These patterns are huge. Contexts share them where they can, and each is compiled only when a note calls for it.
+_compiled: Callable[[str], re.Pattern[str]] = cache(re.compile)
+_AFTER_A_LABEL = f"{_NO_NAME}(?:{_FILLING_A_FORM})"
 _STARTING_HERE = {
-    Context.NAME_FIELD: re.compile(
+    Context.NAME_FIELD: [
         f"{_NO_NAME}(?:(?:{_DOTTED}|{_MINORITY}|{_SPACED}|{HAN}{{2,6}}?){_END}"
         f"|{_ANY_SURNAME}{_POSSIBLE}{{1,2}}|{_LATIN})"
-    ),
-    Context.SIGNATURE: re.compile(f"{_NO_NAME}(?:{_FILLING_A_FORM}|{_POSSIBLE}{{2,3}}(?!{HAN}| ?:))"),
-    Context.FORM: re.compile(f"{_NO_NAME}(?:{_FILLING_A_FORM})"),
-    Context.TITLE: re.compile(
-        f"{_AFTER_A_CUE}|{_NO_WORD}{_NO_NAME}(?:{_UNUSUAL}{_END}|(?![于曾]){_ANY_SURNAME}{_USUAL}{{2}})"
-    ),
-    Context.PROSE: re.compile(_AFTER_A_CUE),
+    ],
+    Context.SIGNATURE: [_AFTER_A_LABEL, f"{_NO_NAME}{_POSSIBLE}{{2,3}}(?!{HAN}| ?:)"],
+    Context.FORM: [_AFTER_A_LABEL],
+    Context.TITLE: [
+        _AFTER_A_CUE,
+        f"{_NO_WORD}{_NO_NAME}(?:{_UNUSUAL}{_END}|(?![于曾]){_ANY_SURNAME}{_USUAL}{{2}})",
+    ],
+    Context.PROSE: [_AFTER_A_CUE],
 }
 _ENDING_HERE = {
-    Context.FORM: re.compile(
+    Context.FORM: (
         f"{_NO_NAME}(?:{_MINORITY}|{_NO_WORD}(?:{_WITH_RARE_SURNAMES})"
         f"|(?:(?<!{HAN})|{_AFTER_THE_PATIENT})(?:{_DOTTED}|{_SPACED}|{_NO_WORD}(?:{_IN_FORM}))"
         f"|{_AFTER_THE_PATIENT}{_NO_WORD}{_POSSIBLE}{{2,4}})\\Z"
@@ -103,39 +108,40 @@ _ENDING_HERE = {
     Context.PROSE: _ending(_IN_PROSE),
 }
 _LONGEST_NAME = 20
-_LONE_SURNAME = re.compile(f"(?:{_PLAIN_SURNAME}|(?<![^\\W请由经与科])(?![{NEVER_IN_NAMES}]){_SURNAME})\\Z")
-_HONOURED_SURNAME = re.compile(f"(?![{NEVER_IN_NAMES}老]){_ANY_SURNAME}\\Z")
+_LONE_SURNAME = f"(?:{_PLAIN_SURNAME}|(?<![^\\W请由经与科])(?![{NEVER_IN_NAMES}]){_SURNAME})\\Z"
+_HONOURED_SURNAME = f"(?![{NEVER_IN_NAMES}老]){_ANY_SURNAME}\\Z"
 # Brand names look much the same, but come with a dose.
-_STANDING_ALONE = re.compile(f"[ :(/|\\n](?={_COMMON_SURNAME}){_NO_WORD}(?P<name>{_UNFINISHED})(?!{HAN}|\\)?{DOSE})")
+_STANDING_ALONE = f"[ :(/|\\n](?={_COMMON_SURNAME}){_NO_WORD}(?P<name>{_UNFINISHED})(?!{HAN}|\\)?{DOSE})"
 # A surname that is also a word needs a whole cell, and two characters that names are made of.
-_FILLING_A_CELL = re.compile(f"[ \\n](?={_SURNAME}){_NO_WORD}(?P<name>{_SURNAME}{_USUAL}{{2}})(?=\\s|\\Z)(?!{DOSE})")
+_FILLING_A_CELL = f"[ \\n](?={_SURNAME}){_NO_WORD}(?P<name>{_SURNAME}{_USUAL}{{2}})(?=\\s|\\Z)(?!{DOSE})"
 # A progress note is signed by the senior doctor and the writer, on a line of its own: 张伟/李娜.
-_SIGNER = f"{_NO_WORD}{_ANY_SURNAME}{_POSSIBLE}{{0,1}}{_USUAL}"
-_COUNTERSIGNED = re.compile(f"[\\n。 ](?P<name>{_SIGNER}) ?/ ?(?P<other>{_SIGNER})(?= ?(?:\\n|\\Z|20\\d\\d))")
-_HALF_NAME = re.compile(
-    f"{any_of(HALF_NAME_LABELS)}(?<!{HAN}.)(?<!姓 名) ?: ?{_NO_NAME}(?P<name>{HAN}{{1,2}})(?!{HAN})"
-)
-_AFTER_A_PREPOSITION = re.compile(
+_SIGNER = f"(?={_ANY_SURNAME}){_NO_WORD}{_ANY_SURNAME}{_POSSIBLE}{{0,1}}{_USUAL}"
+_COUNTERSIGNED = f"[\\n。 ](?P<name>{_SIGNER}) ?/ ?(?P<other>{_SIGNER})(?= ?(?:\\n|\\Z|20\\d\\d))"
+_HALF_NAME = f"{any_of(HALF_NAME_LABELS)}(?<!{HAN}.)(?<!姓 名) ?: ?{_NO_NAME}(?P<name>{HAN}{{1,2}})(?!{HAN})"
+_AFTER_A_PREPOSITION = (
     f"[由请经随向与](?={_PLAIN_SURNAME}){_NO_WORD}{_NO_NAME}(?P<name>{_UNFINISHED})(?={_FOLLOWER}|、)"
 )
 
 
 def name_starting_at(text: str, start: int, context: Context) -> Span | None:
-    name = _STARTING_HERE[context].match(text, start)
-    return name.span() if name else None
+    for shape in _STARTING_HERE[context]:
+        if name := _compiled(shape).match(text, start):
+            return name.span()
+    return None
 
 
 def name_ending_at(text: str, end: int, context: Context) -> Span | None:
-    name = _ENDING_HERE[context].search(text, max(end - _LONGEST_NAME, 0), end)
+    name = _compiled(_ENDING_HERE[context]).search(text, max(end - _LONGEST_NAME, 0), end)
     return name.span() if name else None
 
 
 def surname_ending_at(text: str, end: int, honoured: bool) -> Span | None:
-    surname = (_HONOURED_SURNAME if honoured else _LONE_SURNAME).search(text, max(end - 2, 0), end)
+    surname = _compiled(_HONOURED_SURNAME if honoured else _LONE_SURNAME).search(text, max(end - 2, 0), end)
     return surname.span() if surname else None
 
 
 def names_standing_alone(text: str) -> Iterator[Span]:
     """Names so plain that they need no cue, in a cell, a bracket or a line of their own, or as in 由张伟陪同."""
-    for pattern in (_STANDING_ALONE, _FILLING_A_CELL, _COUNTERSIGNED, _HALF_NAME, _AFTER_A_PREPOSITION):
-        yield from (match.span(name) for match in pattern.finditer(text) for name in pattern.groupindex)
+    for shape in (_STANDING_ALONE, _FILLING_A_CELL, _COUNTERSIGNED, _HALF_NAME, _AFTER_A_PREPOSITION):
+        for match in _compiled(shape).finditer(text):
+            yield from map(match.span, match.re.groupindex)

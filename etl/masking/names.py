@@ -52,12 +52,18 @@ _NEXT_IN_LIST = re.compile(rf" ?(?:{_TITLE}|\([^()\n]{{1,10}}\))?(?: ?[、,;/及
 
 def find_names(text: str) -> Iterator[Span]:
     yield from _names_after_cues(text)
+    yield from _names_before_cues(text)
+    yield from names_standing_alone(text)
+
+
+def _names_before_cues(text: str) -> Iterator[Span]:
+    found: set[Span] = set()  # or a list with a cue in every name would be walked back from each
     for cue in _CUE_AFTER.finditer(text):
         name = _name_before(cue)
-        while name:
+        while name and name not in found:
             yield name
+            found.add(name)
             name = name_ending_at(text, name[0] - 1, Context.PROSE) if text.endswith("、", 0, name[0]) else None
-    yield from names_standing_alone(text)
 
 
 def _names_after_cues(text: str) -> Iterator[Span]:

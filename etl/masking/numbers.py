@@ -12,7 +12,7 @@ from etl.masking.wordlists.fields import (
     NUMBERS_OF_THINGS,
     PHONE_LABELS,
 )
-from extraction.text.patterns import after_any_of, any_of
+from extraction.text.patterns import after_any_of, branches_of
 
 _MONTH_AND_DAY = r"(?:0 ?[1-9]|1 ?[0-2])[ -]?(?:0 ?[1-9]|[12] ?\d|3 ?[01])"
 _ID_CARD = (
@@ -41,9 +41,8 @@ _SELF_EVIDENT = re.compile(rf"(?<!\d)(?:(?:{_ID_CARD}|{_MOBILE}|{_LANDLINE})(?!\
 _LONG_NUMBER = re.compile(r"[0-9](?:[ .)*-]{0,12}+[0-9]){5,}+")
 _MARGIN = 12
 
-_NUMBER_LABEL = re.compile(
-    rf"(?:号(?:码|[为是])?|{any_of([*NUMBER_LABELS, *PHONE_LABELS, *ACCOUNT_LABELS])}(?:号码?)?[为是]?)"
-)
+_LABELS = branches_of([*NUMBER_LABELS, *PHONE_LABELS, *ACCOUNT_LABELS])
+_NUMBER_LABEL = re.compile("|".join(["号(?:码|[为是])?", *(f"{label}(?:号码?)?[为是]?" for label in _LABELS)]))
 _TO_VALUE = re.compile(TO_VALUE)
 _OWNER = re.compile(rf"(?<=:){HAN}{{2,4}}[ ,:(]{{0,2}}")  # 电话:张伟 66668888
 _OF_A_RECORD = re.compile(after_any_of(NUMBERED_RECORDS))

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import accumulate
 
 from etl.masking.patterns import DOSE, HAN, NAME_DOTS, TIMESTAMP, UNIT, Span
@@ -15,6 +16,7 @@ from extraction.text.patterns import any_of
 _SEPARATORS = f" -(){NAME_DOTS}"
 _SEPARATOR = re.compile(f"[{re.escape(_SEPARATORS)}]")
 _SEVERAL_VALUES = re.compile(r"[,;/、\n]")
+_NAME_DOT = re.compile(f"[{NAME_DOTS}]")
 _NAME = re.compile(f"{HAN}+")
 _ALL_WORDS = " ".join(NAMELIKE_WORDS)
 
@@ -40,8 +42,7 @@ _REACH = 12
 
 def find_recurrences(text: str, values: Iterable[str]) -> Iterator[Span]:
     """`values` are cleaned, like `text`."""
-    needles = {_SEPARATOR.sub("", part) for value in values for part in _parts(value)}
-    needles = {needle for needle in needles if needle.strip("*") and needle not in NO_VALUE}
+    needles = {needle for value in values for needle in _needles(value)}
     if not needles:
         return
     pieces = _SEPARATOR.split(text)
@@ -59,9 +60,15 @@ def find_recurrences(text: str, values: Iterable[str]) -> Iterator[Span]:
             found = squeezed.find(needle, found + (len(needle) if matches else 1))
 
 
+@lru_cache  # A row's values come again for each of its fields, and a patient's for each of their notes.
+def _needles(value: str) -> tuple[str, ...]:
+    needles = (_SEPARATOR.sub("", part) for part in _parts(value))
+    return tuple(needle for needle in needles if needle.strip("*") and needle not in NO_VALUE)
+
+
 def _parts(value: str) -> list[str]:
     """The value, each of several in one cell (张三、李四), and the given name of 阿依古丽·买买提."""
-    parts = [*_SEVERAL_VALUES.split(value), *re.split(f"[{NAME_DOTS}]", value)[:1]]
+    parts = [*_SEVERAL_VALUES.split(value), _NAME_DOT.split(value)[0]]
     return [value, *(part for part in parts if _NAME.fullmatch(part) or len(part) >= _LONG_ID)]
 
 

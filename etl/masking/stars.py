@@ -1,6 +1,7 @@
 """Runs every rule on the cleaned note, and stars out what they find in the source."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from etl.masking.addresses import find_addresses
 from etl.masking.hidden import find_hidden_text
@@ -20,7 +21,7 @@ _MOST_NAMES_FOLLOWED = 200
 
 def mask(text: str, identifiers: Iterable[str] = ()) -> str:
     """`text` with `*` for each character of an identifier. `identifiers` are the row's own values."""
-    known = [clean(identifier).text for identifier in identifiers]
+    known = [*map(_cleaned_value, identifiers)]
     # Stars can bare an identifier that ran into its neighbour, so go on until nothing is left.
     for _ in range(_MOST_PASSES):
         masked = _star_out(text, _find_identifiers(text, known))
@@ -28,6 +29,11 @@ def mask(text: str, identifiers: Iterable[str] = ()) -> str:
             break
         text = masked
     return text
+
+
+@lru_cache
+def _cleaned_value(identifier: str) -> str:
+    return clean(identifier).text
 
 
 def _find_identifiers(source: str, known: list[str]) -> list[Span]:

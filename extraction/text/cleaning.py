@@ -2,6 +2,7 @@
 
 import html
 import re
+import sys
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -65,6 +66,21 @@ class _Translation(dict[int, str]):
 
 _FOLDED = _Translation(_fold)
 _FOLDED_LENGTH = _Translation(lambda character: chr(len(_FOLDED[ord(character)])))
+# The same as an array, which is far quicker, for the characters met so far that fold to exactly one. The rest have 0.
+_FOLDED_TO_ONE = np.zeros(sys.maxunicode + 1, dtype="<u4")
+
+
+def _fold_one_for_one(text: str) -> str | None:
+    """None if a character is dropped or becomes several."""
+    code_points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), dtype="<u4")
+    folded = _FOLDED_TO_ONE.take(code_points)
+    if np.count_nonzero(folded) < len(text):
+        for code_point in set(code_points[folded == 0].tolist()):
+            if len(_FOLDED[code_point]) != 1:
+                return None
+            _FOLDED_TO_ONE[code_point] = ord(_FOLDED[code_point])
+        folded = _FOLDED_TO_ONE.take(code_points)
+    return str(folded.data, "utf-32-le")
 
 
 @dataclass(frozen=True)
@@ -95,6 +111,8 @@ class Cleaned:
         return Cleaned(text, self.starts[kept], ends[kept])
 
     def fold(self) -> "Cleaned":
+        if text := _fold_one_for_one(self.text):
+            return Cleaned(text, self.starts, self.ends)
         lengths = np.frombuffer(self.text.translate(_FOLDED_LENGTH).encode("ascii"), dtype=np.uint8)
         return Cleaned(self.text.translate(_FOLDED), self.starts.repeat(lengths), self.ends.repeat(lengths))
 
@@ -107,7 +125,8 @@ def clean(source: str) -> Cleaned:
         cleaned = cleaned.substitute(_ENTITY, _unescape)
     if "<" in cleaned.text:
         cleaned = cleaned.substitute(_TAG, _stand_in)
-    return cleaned.fold().substitute(_SPACES, lambda _: " ")
+    cleaned = cleaned.fold()
+    return cleaned.substitute(_SPACES, lambda _: " ") if "  " in cleaned.text else cleaned
 
 
 def _unescape(entity: re.Match[str]) -> str:

@@ -48,6 +48,9 @@ def find_windows(text: str) -> Iterator[Window]:
     """One window a sentence, or overlapping ones where a sentence is longer than MAX_WINDOW."""
     for sentence in _SENTENCE.finditer(text):
         first, last = sentence.start(), sentence.start() + len(sentence[0].rstrip())
+        if last - first <= MAX_WINDOW:
+            yield Window(first, last, first, last)
+            continue
         own_start = first
         while own_start < last:
             start = max(first, own_start - LOOK_BACK)

@@ -39,6 +39,7 @@ def test_masking_twice_changes_nothing(note, known):
         "1-",
         "王·",
         "王伟、",
+        "王亚男、",
         "姓名：",
         "住址",
         "家住",
