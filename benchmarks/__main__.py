@@ -1,41 +1,37 @@
-"""Times each stage and the whole job beside a tuned BERT tagger, in one run: make benchmark ARGS=--help"""
+"""Times emrkb beside its peers, in one run and on the same notes: make benchmark ARGS=--help"""
 
+from enum import StrEnum
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import typer
 
-from benchmarks import INVENTED, job, peer
+from benchmarks import INVENTED
 from benchmarks.corpus import gather_notes
+from benchmarks.parts import PARTS, Inputs
+from benchmarks.peer import BERT_BASE
 from emrkb import terminal
-from extraction.inference.engines import resolve_device
 
-# On much less, the three seconds of starting up would be most of what is measured.
-DEFAULT_CHARACTERS = 1_000_000
+# On much less, starting up would be much of what is measured.
+LEAST_CHARACTERS = 1_000_000
+Part = StrEnum("Part", list(PARTS))  # type: ignore[misc]
 
 
 def main(
     paths: Annotated[list[Path] | None, typer.Argument(exists=True, help="Notes. By default, invented ones.")] = None,
-    characters: Annotated[int, typer.Option(help="Use the notes again, under new ids, to reach this many.")] = 0,
-    peer_characters: Annotated[int, typer.Option(help="How much of the text the peer is timed on.")] = 60_000,
-    base: Annotated[str, typer.Option(help="The peer's encoder.")] = "google-bert/bert-base-chinese",
-    servers: Annotated[bool, typer.Option(help="Also load a throw-away PostgreSQL and Neo4j.")] = False,
+    only: Annotated[list[Part] | None, typer.Option(help="Run this part, and not all. It can be repeated.")] = None,
+    characters: Annotated[int, typer.Option(help="Use the notes again to reach this many.")] = LEAST_CHARACTERS,
+    labels: Annotated[Path, typer.Option(exists=True, help="Labelled notes, for `accuracy`.")] = INVENTED,
+    model: Annotated[str, typer.Option(help="The model for `accuracy`.")] = "clinical",
+    codes: Annotated[Path | None, typer.Option(exists=True, help="Disease codes. By default, invented ones.")] = None,
+    base: Annotated[str, typer.Option(help="The CPU peers' encoder.")] = BERT_BASE,
 ) -> None:
-    notes = gather_notes(paths or [INVENTED], characters or (0 if paths else DEFAULT_CHARACTERS))
-    total = sum(map(len, notes))
-    terminal.say(f"{len(notes):,} notes, {total:,} characters, {len(set(notes)):,} distinct notes")
-    for device in dict.fromkeys(["cpu", resolve_device("auto")]):
-        with TemporaryDirectory() as scratch:
-            dump = job.write_dump(notes, Path(scratch))
-            seconds = job.time_stages(dump, device) | {"emrkb run, embedded stores": job.time_command(dump, device)}
-            if servers:
-                with job.throwaway_servers() as urls:
-                    seconds["emrkb run, PostgreSQL and Neo4j"] = job.time_command(dump, device, urls)
-        peer_speed = peer.characters_per_second(notes, peer_characters, base, device)
-        seconds["tuned BERT, tagging only"] = total / peer_speed
-        rows = [(name, round(s, 2), round(total / s), round(total / s / peer_speed, 1)) for name, s in seconds.items()]
-        terminal.print_rows([device, "seconds", "characters a second", "times the peer"], rows)
+    notes = gather_notes(paths or [INVENTED], characters)
+    terminal.say(f"{len(notes):,} notes, {sum(map(len, notes)):,} characters, {len(set(notes)):,} distinct notes")
+    with TemporaryDirectory() as scratch:
+        for part in only or Part:
+            PARTS[part](Inputs(notes, Path(scratch), labels, model, codes, base))
 
 
 typer.run(main)

@@ -20,7 +20,7 @@ def measure(labelled: Path, model: ModelFolder, device: str) -> Iterator[tuple[o
     engines: dict[str, Engine] = {
         "float32": TorchEngine(load_network(model)),
         "int8 on cpu": open_engine(model, "cpu"),
-        f"float16 on {device}": TorchEngine.open(model, device, workers=1),
+        f"float16 on {device}": TorchEngine.for_inference(load_network(model), device, workers=1),
     }
     found = {
         name: Extractor(model.config, engine).annotate([record["text"] for record in truth])

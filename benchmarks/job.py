@@ -1,24 +1,25 @@
-"""Times emrkb itself, always into stores of the benchmark's own."""
+"""Times the whole job, always into stores of the benchmark's own."""
 
 import json
-import os
-import subprocess
-import sys
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from tempfile import mkdtemp
 from typing import Any
 
+from benchmarks.growth import grown
+from benchmarks.processes import EMBEDDED, Cost, run_emrkb
+from benchmarks.rows import Growth
+from benchmarks.servers import throwaway_servers
 from etl import stages
 from etl.settings import Settings
 from etl.staging import own_run
 from etl.workspace import Workspace
 
 NOTES_PER_VISIT, NOTES_PER_PATIENT = 2, 4
-_EMBEDDED = {"warehouse_url": "", "graph_url": ""}
+# Unless a row says otherwise, every sentence is read, however often it recurs.
+_PLAIN = {"device": "cpu", "reuse_repeats": False}
 
 
 def write_dump(notes: list[str], folder: Path) -> Path:
@@ -31,8 +32,12 @@ def write_dump(notes: list[str], folder: Path) -> Path:
     return path
 
 
-def time_stages(dump: Path, device: str) -> dict[str, float]:
-    """Seconds in each stage, one after another."""
+def time_run(dump: Path, folder: Path, **settings: object) -> Cost:
+    return run_emrkb("run", dump, home=Path(mkdtemp(dir=folder)), **_PLAIN | settings)
+
+
+def time_stages(dump: Path, folder: Path) -> dict[str, float]:
+    """Seconds in each stage when they run one after another, which in `emrkb run` they do not."""
     seconds: dict[str, float] = defaultdict(float)
 
     def timed(name: str, stage: Callable[..., Any], *arguments: Any) -> Any:
@@ -41,7 +46,7 @@ def time_stages(dump: Path, device: str) -> dict[str, float]:
         seconds[name] += time.perf_counter() - started
         return result
 
-    settings = Settings.load(home=mkdtemp(dir=dump.parent), device=device, databases=[], columns={}, **_EMBEDDED)
+    settings = Settings.load(home=mkdtemp(dir=folder), databases=[], columns={}, **_PLAIN, **EMBEDDED)
     with Workspace(settings) as workspace, own_run(workspace.private_folder("staging")) as run:
         _ = workspace.extractor, workspace.warehouse, workspace.graph
         timed("read", stages.discover, run, [dump])
@@ -53,23 +58,13 @@ def time_stages(dump: Path, device: str) -> dict[str, float]:
     return dict(seconds)
 
 
-def time_command(dump: Path, device: str, urls: Mapping[str, str] = _EMBEDDED) -> float:
-    """Seconds from starting `emrkb run` to its end."""
-    settings = {"home": mkdtemp(dir=dump.parent), "device": device, **urls}
-    environment = os.environ | {f"EMRKB_{name.upper()}": value for name, value in settings.items()}
-    started = time.perf_counter()
-    subprocess.run([sys.executable, "-m", "emrkb", "run", dump], env=environment, check=True, stdout=subprocess.DEVNULL)
-    return time.perf_counter() - started
+def measure_growth(notes: list[str], folder: Path) -> Iterator[Growth]:
+    dumps = [write_dump(notes * times, Path(mkdtemp(dir=folder))) for times in (1, 10)]
+    yield grown("emrkb run, embedded stores", f"{len(notes):,} notes", (time_run(dump, folder) for dump in dumps))
+    yield grown("emrkb run, the servers", f"{len(notes):,} notes", (time_into_servers(dump, folder) for dump in dumps))
 
 
-@contextmanager
-def throwaway_servers() -> Iterator[dict[str, str]]:
-    from tests.services import neo4j, postgres
-
-    with ExitStack() as stack:
-        urls = {}
-        for name, start in (("warehouse_url", postgres.start), ("graph_url", neo4j.start)):
-            server = start()
-            stack.callback(server.stop)
-            urls[name] = server.url
-        yield urls
+def time_into_servers(dump: Path, folder: Path) -> Cost:
+    """New ones, whose Java is cold."""
+    with throwaway_servers() as urls:
+        return time_run(dump, folder, **urls)

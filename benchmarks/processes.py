@@ -28,7 +28,9 @@ def as_variables(settings: Mapping[str, object]) -> dict[str, str]:
 def run_python(*arguments: object, variables: Mapping[str, str]) -> Cost:
     # A child's peak memory starts from its parent's, so a small process stands between this one and the command.
     command = [sys.executable, "-S", __file__, *map(str, arguments)]
-    answer = subprocess.run(command, env={**os.environ, **variables}, check=True, stdout=subprocess.PIPE)
+    answer = subprocess.run(command, env={**os.environ, **variables}, capture_output=True, text=True)
+    if answer.returncode:
+        raise RuntimeError(f"The timed command failed:\n{answer.stderr}")
     return Cost(*map(float, answer.stdout.split()))
 
 

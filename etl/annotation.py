@@ -1,8 +1,10 @@
 """Extraction for its own sake: records out, with nothing masked or stored."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
 from etl.validation import validate
+from extraction.inference.ahead import map_ahead
 from extraction.inference.extractor import Extractor
 from extraction.records import Record, to_records
 from extraction.text.sentences import split_notes
@@ -12,15 +14,20 @@ _CHARACTERS_AT_ONCE = 250_000
 
 def annotate(extractor: Extractor, texts: Iterable[str]) -> Iterator[Record]:
     """One record a text, in order, holding what a run would store."""
+    for records in map_ahead(partial(_annotate, extractor), _in_groups(texts), ahead=2):
+        yield from records
+
+
+def _in_groups(texts: Iterable[str]) -> Iterator[list[str]]:
     waiting: list[str] = []
     characters = 0
     for text in texts:
         waiting.append(text)
         characters += len(text)
         if characters >= _CHARACTERS_AT_ONCE:
-            yield from _annotate(extractor, waiting)
+            yield waiting
             waiting, characters = [], 0
-    yield from _annotate(extractor, waiting)
+    yield waiting
 
 
 def _annotate(extractor: Extractor, texts: list[str]) -> Sequence[Record]:

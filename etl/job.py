@@ -1,6 +1,7 @@
 """The whole job in one process."""
 
 from collections.abc import Callable, Iterable
+from contextlib import closing
 from datetime import date
 from functools import partial
 from pathlib import Path
@@ -47,9 +48,10 @@ def _finish(
     # Only extraction leaves this thread, so the warehouse sees the same steps in the same order on any machine.
     prepared = (put_through("clean_and_split", run.shard(number)) for number in range(shards))
     report("Extracting", 0)
-    for done, shard in enumerate(map_ahead(partial(put_through, "extract"), prepared, SHARDS_AHEAD), start=1):
-        put_through("load_warehouse", put_through("validate", shard))
-        report("Extracting", done / shards)
+    with closing(map_ahead(partial(put_through, "extract"), prepared, SHARDS_AHEAD)) as extracted:
+        for done, shard in enumerate(extracted, start=1):
+            put_through("load_warehouse", put_through("validate", shard))
+            report("Extracting", done / shards)
     summary = stages.close(workspace, run)
     if workspace.settings.load_graph:
         try:

@@ -9,8 +9,9 @@ from typing import TypedDict
 from etl import stages
 from etl.errors import RunError, SettingsError
 from etl.plan import Notice, Plan
-from etl.staging import new_run
+from etl.staging import Staged, new_run
 from etl.workspace import Workspace
+from extraction.inference.ahead import map_ahead
 from warehouse.errors import StoreUnavailableError
 
 log = logging.getLogger(__name__)
@@ -66,11 +67,18 @@ def bundles(workspace: Workspace, run: str, kind: str) -> list[Bundle]:
 
 def on_shards(workspace: Workspace, step: str, bundle: Bundle) -> Bundle:
     stage = (stages.REPROCESSING if bundle["kind"] == "reprocess" else stages.LOADING)[step]
-    for number in range(bundle["start"], bundle["stop"]):
-        shard = (workspace.shared_staging / bundle["run"]).shard(number)
-        if not shard.has_json(step):  # a retry takes up where the last try stopped
-            stage(workspace, shard)
-            shard.write_json(step, "done")
+
+    def work_on(shard: Staged) -> None:
+        stage(workspace, shard)
+        shard.write_json(step, "done")
+
+    shards = map((workspace.shared_staging / bundle["run"]).shard, range(bundle["start"], bundle["stop"]))
+    waiting = [shard for shard in shards if not shard.has_json(step)]  # a retry takes up where the last try stopped
+    if step == "extract":  # one shard is too little to keep a GPU busy
+        list(map_ahead(work_on, waiting, workspace.extractor.engine.workers))
+    else:
+        for shard in waiting:
+            work_on(shard)
     return bundle
 
 

@@ -56,14 +56,19 @@ def _count_gpus() -> int:
     return torch.cuda.device_count()
 
 
-def open_engine(folder: ModelFolder, device: str) -> Engine:
+def count_workers() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    device, workers = resolve_device(device), min(cores, MOST_WORKERS)
+    return min(cores, MOST_WORKERS)
+
+
+def open_engine(folder: ModelFolder, device: str) -> Engine:
+    device, workers = resolve_device(device), count_workers()
     if device == "cpu":
         from extraction.inference.onnx_engine import OnnxEngine
 
         return OnnxEngine(folder, workers)
 
     from extraction.inference.torch_engine import TorchEngine
+    from extraction.models.storage import load_network
 
-    return TorchEngine.open(folder, device, workers)
+    return TorchEngine.for_inference(load_network(folder), device, workers)

@@ -1,7 +1,6 @@
 """Sentences in; entities and relations out, at their places in the source."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -10,6 +9,7 @@ import pyarrow.compute as pc
 
 from extraction.architectures import ARCHITECTURES
 from extraction.errors import ExtractionError
+from extraction.inference.ahead import map_ahead
 from extraction.inference.batching import plan_batches
 from extraction.inference.engines import Engine, open_engine
 from extraction.inference.findings import Findings, place_findings
@@ -59,8 +59,7 @@ class Extractor:
             with self.engine.turn():
                 return self._fit_in_memory(everything, distinct[batch])
 
-        with ThreadPoolExecutor(self.engine.workers) as pool:
-            found = Found.join(list(pool.map(find, batches)))
+        found = Found.join(list(map_ahead(find, batches, self.engine.workers)))
         return place_findings(found.copied(originals), sentences, notes, self.config)
 
     def annotate(self, texts: Sequence[str]) -> list[Record]:

@@ -8,9 +8,7 @@ from typing import Any, Self
 import torch
 from torch import Tensor
 
-from extraction.models.folder import ModelFolder
 from extraction.models.network import Network
-from extraction.models.storage import load_network
 from extraction.models.vocabulary import Batch
 from extraction.ragged import Floats
 
@@ -31,11 +29,11 @@ class TorchEngine:
             self._streams.put(torch.cuda.Stream(self._device) if self._device.type == "cuda" else None)
 
     @classmethod
-    def open(cls, folder: ModelFolder, device: str, workers: int, precision: torch.dtype = torch.float16) -> Self:
-        network = load_network(folder)
+    def for_inference(cls, network: Network, device: str, workers: int) -> Self:
+        """In float16, as the weights are stored. The network is changed, and can learn no more."""
         for part in network.READERS:
-            network.get_submodule(part).to(precision)  # autocast would convert between every two layers
-        return cls(network.to(device), precision, workers)
+            network.get_submodule(part).half()  # autocast would convert between every two layers
+        return cls(network.to(device), torch.float16, workers)
 
     @contextmanager
     def turn(self) -> Iterator[None]:

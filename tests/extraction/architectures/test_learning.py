@@ -8,6 +8,7 @@ from extraction.architectures import ARCHITECTURES
 from extraction.inference.extractor import Extractor
 from extraction.inference.torch_engine import TorchEngine
 from extraction.models.folder import ModelFolder
+from extraction.models.storage import load_network
 from extraction.scoring import score
 from extraction.training.making import make_model
 from extraction.training.recipe import Recipe
@@ -53,7 +54,8 @@ def test_learns_saves_loads_and_predicts_the_same(case, device, schema, tiny_ber
     assert scores["triples"]["f1"] == (100 if model.config.finds_relations else 0)
     assert scores["assertions"]["accuracy"] == 100
 
-    in_pytorch = score(predicted, Extractor(model.config, TorchEngine.open(model, device, workers=2)).annotate(TEXTS))
+    halved = TorchEngine.for_inference(load_network(model), device, workers=2)
+    in_pytorch = score(predicted, Extractor(model.config, halved).annotate(TEXTS))
     assert (in_pytorch["entities"]["f1"], in_pytorch["triples"]["f1"]) == (100, scores["triples"]["f1"])
 
     varied = [*TEXTS[:2], "", "好", "顺铂", "无头痛，" * 120]

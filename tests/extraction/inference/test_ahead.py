@@ -23,3 +23,12 @@ def test_a_failure_reaches_the_caller_after_the_results_before_it():
     assert next(results) == 2
     with pytest.raises(ZeroDivisionError):
         next(results)
+
+
+def test_ending_early_stops_the_work_within_the_work():
+    def work(batches):
+        return sum(map_ahead(int, batches, 2))
+
+    results = map_ahead(work, [range(3), count(), count()], 2)
+    assert next(results) == 3
+    results.close()  # or this would never return

@@ -145,7 +145,7 @@ def test_pytorch_agrees_with_onnx_runtime(extractor, precision):
 
 
 def test_the_gpus_engine_agrees_when_run_on_the_cpu(extractor):
-    assert_agrees(TorchEngine.open(SHIPPED, "cpu", workers=2), extractor)
+    assert_agrees(TorchEngine.for_inference(load_network(SHIPPED), "cpu", workers=2), extractor)
 
 
 def engine_with_memory_for(tokens):

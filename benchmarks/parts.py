@@ -1,0 +1,95 @@
+"""The parts of the benchmark. Each prints a table or two."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import mkdtemp
+
+from benchmarks import accuracy, commands, dag, job, model_only, peer, textbook
+from benchmarks.rows import Growth, Race
+from emrkb import terminal
+from extraction.inference.engines import count_workers, resolve_device
+from extraction.models.folder import ModelFolder
+
+PEER_CHARACTERS = 60_000
+
+
+@dataclass(frozen=True)
+class Inputs:
+    notes: list[str]
+    scratch: Path
+    labels: Path
+    model: str
+    codes: Path | None
+    base: str
+
+    @property
+    def characters(self) -> int:
+        return sum(map(len, self.notes))
+
+    def new_folder(self) -> Path:
+        return Path(mkdtemp(dir=self.scratch))
+
+
+def whole_job(given: Inputs) -> None:
+    folder = given.new_folder()
+    dump = job.write_dump(given.notes, folder)
+    stages = job.time_stages(dump, folder)
+    shares = [(name, round(own, 2), f"{own / sum(stages.values()):.0%}") for name, own in stages.items()]
+    _show(["stage", "seconds", "share"], shares)
+
+    seconds = {
+        "emrkb run, embedded stores": job.time_run(dump, folder).seconds,
+        "emrkb run, PostgreSQL and Neo4j": job.time_into_servers(dump, folder).seconds,
+        "emrkb run, embedded, repeats read once": job.time_run(dump, folder, reuse_repeats=True).seconds,
+        "tuned peer": peer.seconds_in_int8(given.notes, PEER_CHARACTERS, given.base),
+        "textbook recipe": textbook.seconds(given.notes, given.base),
+    }
+    rows = [
+        (name, round(own, 1), round(given.characters / own), float(f"{seconds['tuned peer'] / own:.3g}"))
+        for name, own in seconds.items()
+    ]
+    _show(["", "seconds", "characters a second", "times the peer"], rows)
+
+
+def gpu(given: Inputs) -> None:
+    device = resolve_device("auto")
+    if device == "cpu":
+        terminal.say("There is no GPU to time.")
+    else:
+        _show_races(model_only.measure(given.notes, given.new_folder(), device))
+    most = given.characters / model_only.seconds_around_the_network(given.notes, given.new_folder(), device)
+    terminal.say(f"{count_workers()} cores can feed a GPU at most {most:,.0f} characters a second.")
+
+
+def _show_races(races: Iterable[Race]) -> None:
+    rows = [
+        (what, round(own, 3), against, round(other, 3), round(other / own, 2)) for what, own, against, other in races
+    ]
+    _show(["", "seconds", "against", "its seconds", "times as fast"], rows)
+
+
+def _show_growth(*features: Iterable[Growth]) -> None:
+    rows = [
+        (what, usual, *(round(own, 2) for own in seconds), *map(round, peaks))
+        for feature in features
+        for what, usual, seconds, peaks in feature
+    ]
+    _show(["", "input", "seconds", "at 10 times", "MB", "at 10 times"], rows)
+
+
+def _show(columns: list[str], rows: Iterable[tuple[object, ...]]) -> None:
+    terminal.print_rows(columns, list(rows))
+    print(flush=True)
+
+
+PARTS: dict[str, Callable[[Inputs], None]] = {
+    "job": whole_job,
+    "gpu": gpu,
+    "dag": lambda given: _show_races(dag.measure(given.notes, given.new_folder())),
+    "commands": lambda given: _show(commands.COLUMNS, commands.measure(given.new_folder())),
+    "accuracy": lambda given: _show(
+        accuracy.COLUMNS, accuracy.measure(given.labels, ModelFolder.find(given.model), resolve_device("auto"))
+    ),
+    "scale": lambda given: _show_growth(job.measure_growth(given.notes, given.new_folder())),
+}
