@@ -45,7 +45,8 @@ def account_for(session: Session, note_ids: Sequence[int], sign: Literal[1, 0, -
 
     change = _count_triples(session, note_ids, sign)
     _update_totals(session, change, revision)
-    _add(session, triple_patients, sa.select(change).where(change.c.patient_id.is_not(None)), ["mentions"])
+    if sign:
+        _add(session, triple_patients, sa.select(change).where(change.c.patient_id.is_not(None)), ["mentions"])
     if sign < 0:
         patients = sa.select(notes.c.patient_id).where(session.among(notes.c.id, note_ids))
         unused = triple_patients.c.patient_id.in_(patients) & (triple_patients.c.mentions == 0)

@@ -98,7 +98,9 @@ def _open_postgres(url: sa.URL) -> sa.Engine:
     # Compiling a query to machine code takes longer than any of ours runs.
     arguments = {"connect_timeout": _CONNECT_SECONDS, "client_encoding": "utf8", "options": "-c jit=off"}
     unset = {name: value for name, value in arguments.items() if name not in url.query}
-    return sa.create_engine(url, hide_parameters=True, pool_pre_ping=True, connect_args=unset)
+    return sa.create_engine(
+        url, hide_parameters=True, pool_pre_ping=True, connect_args=unset, executemany_mode="values_plus_batch"
+    )
 
 
 def _open_sqlite(url: sa.URL) -> sa.Engine:
@@ -111,6 +113,7 @@ def _open_sqlite(url: sa.URL) -> sa.Engine:
 
     @sa.event.listens_for(engine, "connect")
     def tune(connection: sqlite3.Connection, _: Any) -> None:
+        connection.execute("PRAGMA page_size = 16384")  # for a new file: fewer pages make a commit quicker
         with FileLock(f"{path}.open-lock"):  # switching to WAL fails rather than waits
             connection.execute("PRAGMA journal_mode = WAL")
         connection.execute("PRAGMA synchronous = NORMAL")

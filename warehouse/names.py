@@ -16,6 +16,7 @@ from warehouse.tables import concept_names, entities, relations
 
 # From a type and a spelling to the concept's name, which must lead to itself.
 Preferred = Callable[[str, str], str]
+Ids = tuple[int, int]  # a name's own, and its concept's
 _NOTES_AT_ONCE = 5000
 _BETWEEN = "\0"  # names are cleaned text, which holds no control character
 
@@ -24,16 +25,6 @@ class Name(NamedTuple):
     type: str
     name: str
     sites: str = ""  # as `write_sites` gives them
-
-    @property
-    def key(self) -> str:
-        """A name with many sites would be too long for an index."""
-        return hashlib.sha256(_BETWEEN.join(self).encode()).hexdigest()[:24]
-
-
-class Ids(NamedTuple):
-    name: int
-    concept: int
 
 
 def write_sites(sites: Iterable[tuple[str, str]]) -> str:
@@ -49,32 +40,45 @@ def enter_names(session: Session, mentions: pa.Table, preferred: Preferred) -> t
     """Each mention's name id and concept id."""
     joined = pc.binary_join_element_wise(*(mentions[column] for column in Name._fields), _BETWEEN)
     encoded = joined.combine_chunks().dictionary_encode()
-    names = [Name(*name.split(_BETWEEN)) for name in encoded.dictionary.to_pylist()]
-    ids = _enter(session, names, preferred)
-    distinct, rows = np.array([ids[name] for name in names], dtype=np.int64).reshape(-1, 2), encoded.indices.to_numpy()
+    names = encoded.dictionary.to_pylist()
+    keys = [*map(_key, names)]
+    ids = _look_up(session, keys)
+    if new := {key: name for key, name in zip(keys, names, strict=True) if key not in ids}:
+        ids |= _add(session, new, preferred)
+    distinct, rows = np.array([ids[key] for key in keys], dtype=np.int64).reshape(-1, 2), encoded.indices.to_numpy()
     return distinct[rows, 0], distinct[rows, 1]
 
 
-def _enter(session: Session, names: Sequence[Name], preferred: Preferred) -> dict[Name, Ids]:
-    ids = _look_up(session, names)
-    concept_of = {name: Name(name.type, preferred(name.type, name.name)) for name in names if name not in ids}
-    ids |= _look_up(session, set(concept_of.values()) - concept_of.keys() - ids.keys())
-    concept_of |= {concept: concept for concept in concept_of.values() if concept not in ids}
-    if concept_of:
-        new = dict(zip(concept_of, session.take_ids("concept", len(concept_of)), strict=True))
-        ids |= {name: Ids(new[name], new.get(own) or ids[own].name) for name, own in concept_of.items()}
-        rows = [
-            {"id": new[name], "key": name.key, **name._asdict(), "concept_id": ids[name].concept, "coded": False}
-            for name in new
-        ]
-        session.copy(concept_names, pa.Table.from_pylist(rows))
-    return ids
+def _key(name: str) -> str:
+    """A name with many sites would be too long for an index."""
+    return hashlib.sha256(name.encode()).hexdigest()[:24]
 
 
-def _look_up(session: Session, names: Collection[Name]) -> dict[Name, Ids]:
-    keys = {name.key: name for name in names}
+def _look_up(session: Session, keys: Collection[str]) -> dict[str, Ids]:
     known = sa.select(*concept_names.c["key", "id", "concept_id"]).where(session.among(concept_names.c.key, keys))
-    return {keys[key]: Ids(*ids) for key, *ids in session.execute(known)}
+    return {key: (name_id, concept_id) for key, name_id, concept_id in session.execute(known).all()}
+
+
+def _add(session: Session, new: dict[str, str], preferred: Preferred) -> dict[str, Ids]:
+    """Names by their keys. Their concepts are added too, where those are new."""
+    concept_of, concepts = {}, {}
+    for key, name in new.items():
+        kind, spelling, _ = name.split(_BETWEEN)
+        concept = _BETWEEN.join((kind, preferred(kind, spelling), ""))
+        concept_of[key] = key if concept == name else _key(concept)
+        if concept_of[key] not in new:
+            concepts[concept_of[key]] = concept
+    id_of = {key: name_id for key, (name_id, _) in _look_up(session, concepts).items()}
+    new = new | {key: concept for key, concept in concepts.items() if key not in id_of}
+
+    name_ids = session.take_ids("concept", len(new))
+    id_of.update(zip(new, name_ids, strict=True))
+    concept_ids = [id_of[concept_of.get(key, key)] for key in new]
+    parts = pc.split_pattern(list(new.values()), _BETWEEN)
+    columns = {column: pc.list_element(parts, place) for place, column in enumerate(Name._fields)}
+    columns |= {"id": name_ids, "key": list(new), "concept_id": concept_ids, "coded": pa.repeat(False, len(new))}
+    session.copy(concept_names, pa.table(columns))
+    return dict(zip(new, zip(name_ids, concept_ids, strict=True), strict=True))
 
 
 def find_misled(session: Session, preferred: Preferred) -> dict[int, Name]:
@@ -94,8 +98,8 @@ def regroup(session: Session, preferred: Preferred) -> int:
     """Moves mentions and counts to where these synonyms would have put them. Returns how many names moved."""
     if not (misled := find_misled(session, preferred)):
         return 0
-    ids = _enter(session, sorted(set(misled.values())), preferred)
-    moves = [{"own": name_id, "concept_id": ids[concept].name} for name_id, concept in misled.items()]
+    concept_ids, _ = enter_names(session, pa.Table.from_pylist([own._asdict() for own in misled.values()]), preferred)
+    moves = [{"own": own, "concept_id": concept} for own, concept in zip(misled, concept_ids.tolist(), strict=True)]
     session.execute(sa.update(concept_names).where(concept_names.c.id == sa.bindparam("own")), moves)
     for note_ids in notes_using(session, session.among(entities.c.name_id, misled)):
         account_for(session, note_ids, -1)

@@ -1,16 +1,23 @@
 """A transaction, with the few things that PostgreSQL and SQLite do differently."""
 
 import json
+import math
+import sqlite3
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import sqlalchemy as sa
 from pyarrow import csv
 from sqlalchemy.dialects import postgresql, sqlite
 
 from warehouse.tables import counters
+
+_ROWS_PER_STATEMENT, _BYTES_PER_SEND = 250, 1 << 18
+# Any error rolls the whole transaction back, so SQLite need keep no journal by which to undo one statement.
+_UNJOURNALLED = "OR FAIL"
 
 
 class Session(ABC):
@@ -62,6 +69,8 @@ class Session(ABC):
 class PostgresSession(Session):
     def lock(self) -> None:
         self.execute(sa.select(sa.func.pg_advisory_xact_lock(sa.func.hashtext("emrkb load"))))
+        # A writer finds rows by their keys. While a table fills, its statistics lag, and it would be scanned whole.
+        self.connection.exec_driver_sql("SET LOCAL enable_seqscan = off")
 
     def freeze(self) -> None:
         self.connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
@@ -70,8 +79,8 @@ class PostgresSession(Session):
         buffer = pa.BufferOutputStream()
         csv.write_csv(rows, buffer, csv.WriteOptions(include_header=False))
         columns = ", ".join(f'"{name}"' for name in rows.column_names)
-        cursor = self.connection.connection.cursor()
-        cursor.copy_expert(f"COPY {table.name} ({columns}) FROM STDIN (FORMAT csv)", pa.BufferReader(buffer.getvalue()))
+        statement = f"COPY {table.name} ({columns}) FROM STDIN (FORMAT csv)"
+        self.connection.connection.cursor().copy_expert(statement, pa.BufferReader(buffer.getvalue()), _BYTES_PER_SEND)
 
     def among(self, column: sa.ColumnElement[Any], values: Iterable[Any]) -> sa.ColumnElement[bool]:
         return column == sa.any_(sa.cast(list(values), postgresql.ARRAY(column.type)))
@@ -88,22 +97,32 @@ class SqliteSession(Session):
         self.connection.exec_driver_sql("BEGIN")
 
     def copy(self, table: sa.Table, rows: pa.Table) -> None:
-        columns = [_as_sqlite_has_it(column).to_pylist() for column in rows.columns]
-        names, places = ", ".join(rows.column_names), ", ".join("?" * len(columns))
-        statement = f"INSERT INTO {table.name} ({names}) VALUES ({places})"
-        self.connection.connection.cursor().executemany(statement, list(zip(*columns, strict=True)))
+        # Many rows to a statement, since the driver gives up the GIL, and must win it back, for each.
+        cells = np.column_stack([_as_sqlite_has_it(column) for column in rows.columns])
+        names, places = ", ".join(rows.column_names), f"({', '.join('?' * rows.num_columns)})"
+        driver = self.connection.connection
+        step = min(_ROWS_PER_STATEMENT, driver.getlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER) // rows.num_columns)
+        for first in range(0, len(cells), step):
+            some = cells[first : first + step]
+            values = ", ".join([places] * len(some))
+            driver.execute(f"INSERT {_UNJOURNALLED} INTO {table.name} ({names}) VALUES {values}", some.ravel().tolist())
 
     def among(self, column: sa.ColumnElement[Any], values: Iterable[Any]) -> sa.ColumnElement[bool]:
         return column.in_(sa.select(sa.func.json_each(json.dumps(list(values))).table_valued("value")))
 
     def insert(self, table: sa.Table) -> sqlite.Insert:
-        return sqlite.insert(table)
+        return sqlite.insert(table).prefix_with(_UNJOURNALLED)
 
 
-def _as_sqlite_has_it(column: pa.ChunkedArray) -> pa.ChunkedArray:
-    """Times are text (2026-03-04 07:30:00), and truths are numbers, which the driver binds more quickly."""
-    if pa.types.is_boolean(column.type):
-        return column.cast(pa.int8())
-    if pa.types.is_timestamp(column.type):
-        column = column.cast(pa.timestamp("s"))
-    return column.cast(pa.string()) if pa.types.is_temporal(column.type) else column
+def _as_sqlite_has_it(column: pa.ChunkedArray) -> np.ndarray:
+    """Times are text (2026-03-04 07:30:00). Truths are numbers and nulls NaN, which the driver binds more quickly."""
+    encoded = column.combine_chunks().dictionary_encode()  # so that equal cells share one Python object
+    values = encoded.dictionary
+    if pa.types.is_boolean(values.type):
+        values = values.cast(pa.int8())
+    if pa.types.is_timestamp(values.type):
+        values = values.cast(pa.timestamp("s"))
+    if pa.types.is_temporal(values.type):
+        values = values.cast(pa.string())
+    cells = np.array([*values.to_pylist(), math.nan], dtype=object)  # SQLite stores NaN as NULL
+    return cells[encoded.indices.fill_null(len(values)).to_numpy()]

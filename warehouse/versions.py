@@ -104,14 +104,21 @@ def record_versions(session: Session, contests: list[Contest]) -> None:
         {"document_id": contest.document, **{name: newest[name] for name in ("version", "deleted", "source_id")}}
         for contest, newest in advancing
     ]
-    session.upsert(note_versions, versions)
+    _replace(session, note_versions.c.document_id, versions)
     kept = {
         contest.stored[row["content_hash"]]: origin(contest.stored[row["content_hash"]], contest, row)
         for contest, _ in advancing
         for row in contest.winners
         if row["content_hash"] in contest.stored
     }
-    session.upsert(note_origins, list(kept.values()))
+    _replace(session, note_origins.c.note_id, list(kept.values()))
+
+
+def _replace(session: Session, key: sa.Column[int], rows: list[Row]) -> None:
+    """In two statements, where an upsert would take one a row."""
+    if rows:
+        session.execute(sa.delete(key.table).where(session.among(key, [row[key.name] for row in rows])))
+        session.copy(key.table, pa.Table.from_pylist(rows))
 
 
 def origin(note_id: int, contest: Contest, row: Row) -> Row:
