@@ -2,8 +2,10 @@ import pytest
 import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from neo4j.exceptions import ConstraintError
 
 from etl.job import run_job
+from etl.verification import verify
 from tests.services import neo4j
 from tests.services.server import free_port
 from tests.stores import cypher, dump, note, run
@@ -61,6 +63,35 @@ def test_the_graph_catches_up_with_a_load_that_it_missed(new_workspace, notes, n
     workspace = new_workspace(home=cut_off.settings.home, graph_url=neo4j_url)
     assert run(workspace, notes) == {"notes_read": 1, "notes_unchanged": 1}
     assert cypher(workspace, "MATCH (d:Disease) RETURN d.name") == [("高血压",)]
+
+
+@pytest.mark.parametrize("most_to_fill", [0, 10])
+def test_a_first_load_that_is_cut_short_is_finished_by_the_next(
+    new_workspace, neo4j_url, tmp_path, monkeypatch, most_to_fill
+):
+    def stop_midway(share):
+        if share > 0.5:
+            raise InterruptedError
+
+    monkeypatch.setattr("warehouse.graph.projection.VISITS_PER_PATCH", 1)
+    monkeypatch.setattr("warehouse.graph.neo4j_store.MOST_VISITS_TO_FILL", most_to_fill)
+    workspace = new_workspace(graph_url=neo4j_url, load_graph=False)
+    run(workspace, dump(tmp_path / "a.jsonl", *(note(n, "诊为高血压，予氨氯地平。", visit_id=f"V{n}") for n in "123")))
+    with pytest.raises(InterruptedError):
+        update_graph(workspace.graph, workspace.warehouse, stop_midway)
+    assert cypher(workspace, "MATCH (:Visit)-[e]->(d:Disease) RETURN count(e), count(DISTINCT d)") == [(2, 1)]
+    assert "behind" in verify(workspace)[0]
+    update_graph(workspace.graph, workspace.warehouse)
+    assert verify(workspace) == []
+
+
+def test_a_first_load_leaves_the_keys_unique(new_workspace, notes, neo4j_url):
+    with neo4j.connect(neo4j_url) as driver:
+        for constraint in driver.execute_query("SHOW CONSTRAINTS WHERE 'Drug' IN labelsOrTypes").records:
+            driver.execute_query(f"DROP CONSTRAINT {constraint['name']}")
+        run(new_workspace(graph_url=neo4j_url), notes)
+        with pytest.raises(ConstraintError):
+            driver.execute_query("CREATE (:Drug {name: '氨氯地平'})")
 
 
 def test_another_warehouses_graph_is_refused_until_rebuilt(new_workspace, notes, neo4j_url, tmp_path):

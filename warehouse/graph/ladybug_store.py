@@ -2,21 +2,21 @@
 
 import os
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from shutil import rmtree
+from tempfile import TemporaryFile
 from typing import Any, NamedTuple
 
 import ladybug
-import pyarrow as pa
 
 from warehouse.errors import StoreError
 from warehouse.graph.ladybug_names import LITERALS_AND_COMMENTS, TableNames
 from warehouse.graph.ladybug_tables import read_table_names, write_tables
 from warehouse.graph.projection import Mark, Projection
 from warehouse.graph.schema import PROJECTION, quoted
+from warehouse.graph.spool import Spool
 from warehouse.graph.tables import bulk_tables
 from warehouse.queries import Answer, Parameters
 from warehouse.time_limit import TimeLimit
@@ -52,15 +52,14 @@ class LadybugStore:
         workshop = self._path.with_suffix(".building")
         rmtree(workshop, ignore_errors=True)
         workshop.mkdir(mode=0o700)
-        pieces = defaultdict(list)
-        for kind, piece in bulk_tables(projection):
-            pieces[kind].append(piece)
-        with (
-            self._explained(),
-            ladybug.Database(workshop / "graph", auto_checkpoint=False) as database,
-            ladybug.Connection(database) as connection,
-        ):
-            write_tables(connection, {kind: pa.concat_tables(own) for kind, own in pieces.items()})
+        with TemporaryFile(dir=workshop) as file:
+            spool = Spool(bulk_tables(projection), file)
+            with (
+                self._explained(),
+                ladybug.Database(workshop / "graph", auto_checkpoint=False) as database,
+                ladybug.Connection(database) as connection,
+            ):
+                write_tables(connection, spool)
         (workshop / "graph").chmod(0o600)
         self.close()
         (workshop / "graph").replace(self._path)

@@ -1,7 +1,7 @@
 """The graph on a Neo4j server, changed a patch at a time."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -11,29 +11,16 @@ from neo4j.exceptions import DriverError, Neo4jError
 from neo4j.graph import Entity, Path
 
 from warehouse.errors import StoreError, StoreUnavailableError
-from warehouse.graph.projection import Edge, Mark, Patch, Projection
-from warehouse.graph.schema import CODE, HAD_VISIT, PATIENT, PROJECTION, VISIT, key_of, quoted
+from warehouse.graph.neo4j_patches import add_patch, apply_patch
+from warehouse.graph.patches import Patch
+from warehouse.graph.projection import Mark, Projection
+from warehouse.graph.schema import CODE, PATIENT, PROJECTION, VISIT, key_of, quoted
 from warehouse.queries import Answer, Parameters
 from warehouse.time_limit import TimeLimit
 
-_CLEAR_VISITS = f"""
-    MATCH (visit:{VISIT}) WHERE visit.id IN $ids
-    WITH visit, [(visit)--(neighbour) | elementId(neighbour)] AS neighbours
-    DETACH DELETE visit
-    RETURN neighbours
-"""
-# A code's own edges, which lead to the codes above it, do not keep it.
-_DROP_IF_BARE = f"""
-    UNWIND $ids AS id MATCH (n) WHERE elementId(n) = id
-        AND NOT EXISTS {{ (n)<--() }} AND (n:{CODE} OR NOT EXISTS {{ (n)-->() }})
-    WITH n, [(n)-->(above) | elementId(above)] AS loosened
-    DETACH DELETE n
-    RETURN loosened
-"""
-# Ends are found by element id, so one query serves every pair of labels: planning each costs more than running it.
-_FIND_ENDS = (
-    "UNWIND $rows AS row MATCH (head) WHERE elementId(head) = row[0] MATCH (tail) WHERE elementId(tail) = row[1]"
-)
+# Filling an empty graph is quicker than updating one, but keeps the id of every patient and concept in memory.
+MOST_VISITS_TO_FILL = 200_000
+_RECORD = f"MATCH (p:{PROJECTION}) SET p += $facts"
 
 
 class Neo4jStore:
@@ -64,36 +51,33 @@ class Neo4jStore:
             return Mark(*marked) if marked else None
 
     def catch_up(self, projection: Projection) -> None:
-        reached = self.mark() or self._claim(projection)
-        if reached.warehouse != projection.mark.warehouse or reached.revision > projection.mark.revision:
+        reached, schema = self.mark(), projection.schema
+        if reached and (reached.warehouse != projection.mark.warehouse or reached.revision > projection.mark.revision):
             raise StoreError(
                 f"{self} shows another warehouse, or a later state of this one. "
                 "Check the two URLs, or replace that graph with `emrkb rebuild-graph`."
             )
         with self._session() as session:
-            constrained = session.run("SHOW UNIQUENESS CONSTRAINTS YIELD labelsOrTypes, properties").values()
-            for label in projection.schema.all_labels:
-                if [[label], [key_of(label)]] not in constrained:
-                    unique = f"FOR (n:{quoted(label)}) REQUIRE n.{key_of(label)} IS UNIQUE"
-                    session.run(f"CREATE CONSTRAINT IF NOT EXISTS {unique}").consume()
-            if reached == projection.mark:
-                return
-            session.run(f"MATCH (p:{PROJECTION}) SET p.labels = $labels", labels=projection.schema.labels).consume()
-            for patch in projection.patches(since=reached.revision):
-                session.execute_write(_apply, patch)
-            session.run(
-                f"MATCH (p:{PROJECTION}) SET p.revision = $revision", revision=projection.mark.revision
-            ).consume()
+            if not reached:
+                self._claim(session, projection)
+            if not reached and projection.count_visits(since=0) <= MOST_VISITS_TO_FILL:
+                # Were this cut short, the next update would find revision 0 and write everything again.
+                _write(session, add_patch, projection.whole(), {})
+                _constrain(session, schema.all_labels)
+            else:
+                _constrain(session, schema.all_labels)
+                if reached == projection.mark:
+                    return
+                session.run(_RECORD, facts={"labels": schema.labels}).consume()
+                _write(session, apply_patch, projection.patches(since=reached.revision if reached else 0))
+            session.run(_RECORD, facts={"revision": projection.mark.revision}).consume()
 
-    def _claim(self, projection: Projection) -> Mark:
-        warehouse, labels = projection.mark.warehouse, map(quoted, projection.schema.all_labels)
-        with self._session() as session:
-            if session.run(f"MATCH (n:{'|'.join(labels)}) RETURN n LIMIT 1").single():
-                raise StoreError(
-                    f"{self} holds nodes with our labels that emrkb did not write. Give it an empty database."
-                )
-            session.run(f"CREATE (:{PROJECTION} {{warehouse: $warehouse, revision: 0}})", warehouse=warehouse).consume()
-        return Mark(warehouse, 0)
+    def _claim(self, session: neo4j.Session, projection: Projection) -> None:
+        labels = "|".join(map(quoted, projection.schema.all_labels))
+        if session.run(f"MATCH (n:{labels}) RETURN n LIMIT 1").single():
+            raise StoreError(f"{self} holds nodes with our labels that emrkb did not write. Give it an empty database.")
+        facts = {"warehouse": projection.mark.warehouse, "revision": 0, "labels": projection.schema.labels}
+        session.run(f"CREATE (:{PROJECTION} $facts)", facts=facts).consume()
 
     def clear(self) -> None:
         """Removes only the labels that emrkb wrote."""
@@ -131,40 +115,22 @@ class Neo4jStore:
             raise kind(f"{self}: {getattr(error, 'message', error)}") from None
 
 
-def _apply(transaction: neo4j.ManagedTransaction, patch: Patch) -> None:
-    loosened = _clear(transaction, patch)
-    element: dict[str, dict[Any, str]] = {}
-    for label, nodes in patch.nodes.items():
-        merge = f"MERGE (n:{quoted(label)} {{{key_of(label)}: row.{key_of(label)}}}) SET n += row"
-        merged = transaction.run(f"UNWIND $rows AS row {merge} RETURN collect(elementId(n))", rows=[*nodes.values()])
-        element[label] = dict(zip(nodes, merged.single(strict=True)[0], strict=True))
-
-    edges: dict[tuple[str, str], list[Edge]] = defaultdict(list)
-    for (head, edge, tail), found in patch.edges.items():
-        # A visit's edges have just been cleared, so they need no MERGE, which is slow on a hub.
-        verb = "CREATE" if head == VISIT or edge == HAD_VISIT else "MERGE"
-        edges[verb, edge] += [(element[head][one], element[tail][other], own) for one, other, own in found]
-    for (verb, edge), own_edges in edges.items():
-        transaction.run(
-            f"{_FIND_ENDS} {verb} (head)-[e:{quoted(edge)}]->(tail) SET e = row[2]", rows=own_edges
-        ).consume()
-    while loosened:
-        loosened = set().union(*transaction.run(_DROP_IF_BARE, ids=list(loosened)).value())
+def _write(session: neo4j.Session, write: Callable[..., None], patches: Iterator[Patch], *arguments: Any) -> None:
+    """Each patch is read from the warehouse while the server takes the one before."""
+    with ThreadPoolExecutor(1) as reader:
+        coming = reader.submit(next, patches, None)
+        while patch := coming.result():
+            coming = reader.submit(next, patches, None)
+            session.execute_write(write, patch, *arguments)
 
 
-def _clear(transaction: neo4j.ManagedTransaction, patch: Patch) -> set[str]:
-    """Returns the nodes that lost an edge."""
-    results = [transaction.run(_CLEAR_VISITS, ids=patch.cleared_visits).value()]
-    triples = defaultdict(list)
-    for kind, *names in patch.cleared_triples:
-        triples[kind].append(names)
-    for (head, edge, tail), rows in triples.items():
-        match = (
-            f"MATCH (head:{quoted(head)} {{name: row[0]}})-[e:{quoted(edge)}]->(tail:{quoted(tail)} {{name: row[1]}})"
-        )
-        query = f"UNWIND $rows AS row {match} DELETE e RETURN [elementId(head), elementId(tail)]"
-        results.append(transaction.run(query, rows=rows).value())
-    return {node for result in results for nodes in result for node in nodes}
+def _constrain(session: neo4j.Session, labels: list[str]) -> None:
+    constrained = session.run("SHOW UNIQUENESS CONSTRAINTS YIELD labelsOrTypes, properties").values()
+    if missing := [label for label in labels if [[label], [key_of(label)]] not in constrained]:
+        with session.begin_transaction() as transaction:
+            for label in missing:
+                unique = f"FOR (n:{quoted(label)}) REQUIRE n.{key_of(label)} IS UNIQUE"
+                transaction.run(f"CREATE CONSTRAINT IF NOT EXISTS {unique}").consume()
 
 
 def _plain(value: Any) -> Any:

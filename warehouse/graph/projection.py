@@ -1,21 +1,25 @@
-"""The graph, defined once as rows of nodes and edges. A graph store only writes them."""
+"""The graph, defined once as tables of nodes and edges. A graph store only writes them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
+import pyarrow as pa
+import pyarrow.compute as pc
 import sqlalchemy as sa
 
-from warehouse.graph.facts import VisitFacts
+from warehouse.graph.columns import HEAD, TAIL, edge_columns, node_columns
+from warehouse.graph.facts import Facts, code_facts, concept_facts
+from warehouse.graph.findings import read_findings
+from warehouse.graph.frames import as_table, grouped, rows_of, split
 from warehouse.graph.hierarchy import code_key, describe_codes
-from warehouse.graph.schema import CODE, HAD_VISIT, HAS_CODE, PATIENT, UNDER, VISIT, EdgeKind, key_of, stored_schema
+from warehouse.graph.patches import Patch
+from warehouse.graph.schema import CODE, HAD_VISIT, HAS_CODE, PATIENT, UNDER, VISIT, EdgeKind, stored_schema
 from warehouse.graph.visits import Properties, describe_patients, describe_visits
 from warehouse.sessions import Session
 from warehouse.tables import concept_names, triple_counts, visit_changes
 
 VISITS_PER_PATCH, TRIPLES_PER_PATCH = 500, 10_000
-Edge = tuple[Any, Any, Properties]  # the keys of its head and tail, and its own properties
 
 
 class Mark(NamedTuple):
@@ -23,19 +27,6 @@ class Mark(NamedTuple):
 
     warehouse: int
     revision: int
-
-
-@dataclass
-class Patch:
-    """Absolute values, so applying one twice does no harm. A node left without edges goes, as does an unused code."""
-
-    cleared_visits: Sequence[int] = ()  # these go first, with their edges
-    cleared_triples: list[tuple[EdgeKind, str, str]] = field(default_factory=list)
-    nodes: dict[str, dict[Any, Properties]] = field(default_factory=lambda: defaultdict(dict))
-    edges: dict[EdgeKind, list[Edge]] = field(default_factory=lambda: defaultdict(list))
-
-    def add_node(self, label: str, properties: Properties) -> None:
-        self.nodes[label][properties[key_of(label)]] = properties
 
 
 def current_mark(session: Session) -> Mark:
@@ -50,73 +41,101 @@ class Projection:
         self.mark = current_mark(session)
         self.schema = stored_schema(session)
 
+    def count_visits(self, since: int) -> int:
+        return self._session.connection.scalar(sa.select(sa.func.count()).where(visit_changes.c.revision > since)) or 0
+
     def patches(self, since: int) -> Iterator[Patch]:
         """What brings a graph here from revision `since`; from 0, the whole graph."""
-        visits = sa.select(visit_changes).where(visit_changes.c.revision > since)
-        total, done = self._session.connection.scalar(visits.with_only_columns(sa.func.count())) or 0, 0
-        for rows in self._stream(visits.order_by(visit_changes.c.visit_id), VISITS_PER_PATCH):
-            yield self._visit_patch(rows)
-            self._report((done := done + len(rows)) / total)
+        visits = sa.select(*visit_changes.c["visit_id", "patient_id"]).where(visit_changes.c.revision > since)
+        total, done = self.count_visits(since), 0
+        for changes in self._stream(visits.order_by(visit_changes.c.visit_id), VISITS_PER_PATCH):
+            yield self._visit_patch(dict(rows_of(changes, "visit_id", "patient_id")))
+            self._report((done := done + len(changes)) / total)
 
         heads, tails = concept_names.alias(), concept_names.alias()
         triples = (
-            sa.select(heads.c.type, triple_counts.c.type, tails.c.type, heads.c.name, tails.c.name)
-            .add_columns(heads.c.code, tails.c.code)
-            .add_columns(triple_counts.c.patients, triple_counts.c.mentions)
+            sa.select(*triple_counts.c["type", "patients", "mentions"])
+            .add_columns(heads.c.type.label("head_label"), heads.c.name.label(HEAD), heads.c.code.label("head_code"))
+            .add_columns(tails.c.type.label("tail_label"), tails.c.name.label(TAIL), tails.c.code.label("tail_code"))
             .where(heads.c.id == triple_counts.c.head_id, tails.c.id == triple_counts.c.tail_id)
             .where(triple_counts.c.revision > since)
         )
-        yield from map(_triple_patch, self._stream(triples, TRIPLES_PER_PATCH))
+        yield from map(self._triple_patch, self._stream(triples, TRIPLES_PER_PATCH))
 
     def whole(self) -> Iterator[Patch]:
         """The whole graph, without the nodes and the edges between codes that recur from patch to patch."""
         seen: dict[str, set[Any]] = defaultdict(set)
+
+        def unseen(rows: pa.Table, label: str) -> pa.Table:
+            return rows.filter(pa.array([key not in seen[label] for key in rows[0].to_pylist()], pa.bool_()))
+
         for patch in self.patches(since=0):
-            patch.edges[CODE, UNDER, CODE] = [e for e in patch.edges[CODE, UNDER, CODE] if e[0] not in seen[CODE]]
-            for label in patch.nodes.keys() - {VISIT}:
-                patch.nodes[label] = {key: node for key, node in patch.nodes[label].items() if key not in seen[label]}
-                seen[label].update(patch.nodes[label])
+            if under := patch.edge_tables.get((CODE, UNDER, CODE)):
+                patch.edge_tables[CODE, UNDER, CODE] = unseen(under, CODE)
+            for label in patch.node_tables.keys() - {VISIT}:
+                patch.node_tables[label] = unseen(patch.node_tables[label], label)
+                seen[label].update(patch.node_tables[label][0].to_pylist())
             yield patch
 
-    def _stream(self, query: sa.Select, size: int) -> Iterator[Sequence[sa.Row]]:
-        return self._session.execute(query, execution_options={"yield_per": size}).partitions(size)
+    def _stream(self, query: sa.Select, size: int) -> Iterator[pa.Table]:
+        result = self._session.execute(query, execution_options={"yield_per": size})
+        return (as_table(rows, query) for rows in result.partitions(size))
 
-    def _visit_patch(self, changes: Sequence[sa.Row]) -> Patch:
-        patient_of = {change.visit_id: change.patient_id for change in changes}
+    def _visit_patch(self, patient_of: dict[int, int | None]) -> Patch:
         patch = Patch(cleared_visits=list(patient_of))
-        for patient in describe_patients(self._session, set(patient_of.values()) - {None}):
-            patch.add_node(PATIENT, patient)
-        for visit in describe_visits(self._session, patient_of):
-            patch.add_node(VISIT, visit)
-            if patient_id := patient_of[visit["id"]]:
-                patch.edges[PATIENT, HAD_VISIT, VISIT].append((patient_id, visit["id"], {}))
-        facts = VisitFacts(self._session, patient_of)
-        for visit_id, edge, name, properties in facts.to_concepts():
-            patch.nodes[name.type][name.concept] = {"name": name.concept, "code": name.concept_code}
-            patch.edges[VISIT, edge, name.type].append((visit_id, name.concept, properties))
-        self._add_codes(patch, facts)
+        visits = list(describe_visits(self._session, patient_of))
+        _add_nodes(patch, VISIT, visits)
+        _add_nodes(patch, PATIENT, describe_patients(self._session, {own for own in patient_of.values() if own}))
+        had = [{HEAD: patient_of[visit["id"]], TAIL: visit["id"]} for visit in visits if patient_of[visit["id"]]]
+        self._add_links(patch, (PATIENT, HAD_VISIT, VISIT), had)
+
+        findings = read_findings(self._session, patient_of)
+        ends, properties = concept_facts(findings, self.schema.attributes)
+        _add_concepts(patch, ends.select(["type", "concept", "concept_code"]))
+        edges = properties.append_column(HEAD, ends["visit_id"]).append_column(TAIL, ends["concept"])
+        for (edge, label), own in split(edges, ends.select(["edge", "type"])):
+            self._add_edges(patch, (VISIT, edge, label), own)
+        self._add_codes(patch, code_facts(findings, self.schema.attributes))
         return patch
 
-    def _add_codes(self, patch: Patch, facts: VisitFacts) -> None:
-        used = set()
-        for visit_id, entity_type, code, properties in facts.to_codes():
-            used.add((entity_type, code))
-            patch.edges[VISIT, HAS_CODE, CODE].append((visit_id, code_key(entity_type, code), properties))
-        for node, parents in describe_codes(self._session, used):
-            patch.add_node(CODE, node)
-            for parent in parents:
-                patch.edges[CODE, UNDER, CODE].append((node["key"], parent, {}))
+    def _add_codes(self, patch: Patch, facts: Facts) -> None:
+        used = list(rows_of(facts.ends, "type", "code"))
+        keys = pa.array([code_key(*code) for code in used], pa.string())
+        edges = facts.properties.append_column(HEAD, facts.ends["visit_id"]).append_column(TAIL, keys)
+        self._add_edges(patch, (VISIT, HAS_CODE, CODE), edges)
+        codes = list(describe_codes(self._session, set(used)))
+        _add_nodes(patch, CODE, (node for node, _ in codes))
+        under = [{HEAD: node["key"], TAIL: parent} for node, parents in codes for parent in parents]
+        self._add_links(patch, (CODE, UNDER, CODE), under)
+
+    def _triple_patch(self, triples: pa.Table) -> Patch:
+        kind = ["head_label", "type", "tail_label"]
+        gone, kept = triples.filter(pc.field("mentions") == 0), triples.filter(pc.field("mentions") != 0)
+        patch = Patch(cleared_triples=[(row[:3], row[3], row[4]) for row in rows_of(gone, *kind, HEAD, TAIL)])
+        _add_concepts(
+            patch, kept.select(["head_label", HEAD, "head_code"]), kept.select(["tail_label", TAIL, "tail_code"])
+        )
+        for own_kind, own in split(kept, kept.select(kind)):
+            self._add_edges(patch, own_kind, own)
+        return patch
+
+    def _add_links(self, patch: Patch, kind: EdgeKind, ends: list[Properties]) -> None:
+        self._add_edges(patch, kind, pa.Table.from_pylist(ends, edge_columns(kind, self.schema)))
+
+    def _add_edges(self, patch: Patch, kind: EdgeKind, rows: pa.Table) -> None:
+        if rows:
+            columns = edge_columns(kind, self.schema)
+            patch.edge_tables[kind] = rows.select(columns.names).cast(columns)
 
 
-def _triple_patch(triples: Sequence[sa.Row]) -> Patch:
-    patch = Patch()
-    for head_label, relation, tail_label, head, tail, head_code, tail_code, patients, mentions in triples:
-        if mentions:
-            patch.add_node(head_label, {"name": head, "code": head_code})
-            patch.add_node(tail_label, {"name": tail, "code": tail_code})
-            patch.edges[head_label, relation, tail_label].append(
-                (head, tail, {"patients": patients, "mentions": mentions})
-            )
-        else:
-            patch.cleared_triples.append(((head_label, relation, tail_label), head, tail))
-    return patch
+def _add_nodes(patch: Patch, label: str, nodes: Iterable[Properties]) -> None:
+    if rows := list(nodes):
+        patch.node_tables[label] = pa.Table.from_pylist(rows, node_columns(label))
+
+
+def _add_concepts(patch: Patch, *tables: pa.Table) -> None:
+    """Each table has a label, a name and a code, and may repeat them."""
+    columns = ["label", "name", "code"]
+    concepts = grouped(pa.concat_tables(table.rename_columns(columns) for table in tables), columns)
+    for (label,), own in split(concepts.drop_columns("label"), concepts.select(["label"])):
+        patch.node_tables[label] = own
