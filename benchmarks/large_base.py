@@ -8,20 +8,16 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import partial
-from itertools import cycle
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Annotated
 
-import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 import typer
 
 from benchmarks import INVENTED
+from benchmarks.bases import copies, extract_shards
 from benchmarks.corpus import gather_notes
-from benchmarks.job import write_dump
 from emrkb import export, terminal
 from etl import stages, storing
 from etl.coding import load_code_table
@@ -29,21 +25,14 @@ from etl.cohort.building import build_cohort
 from etl.cohort.definition import Definition
 from etl.cookbook.queries import Query, list_queries
 from etl.cookbook.running import run_query
-from etl.details import dates_of
 from etl.memory import collect_seldom
 from etl.settings import Settings
-from etl.staging import own_run
 from etl.workspace import Workspace
 from warehouse import tables
 from warehouse.database import Warehouse
 from warehouse.graph.neo4j_import import ARGUMENTS, write_import
-from warehouse.loading import Shard
 
 CODES = Path(__file__).parents[1] / "docs/tutorial-codes.csv"
-NOTES_PER_VISIT, VISITS_PER_PATIENT, DAYS_BETWEEN_VISITS = 2.5, 2.0, 60  # means
-FIRST_DAY, DAYS = np.datetime64("2019-01-01"), 2500
-DEPARTMENTS = ["肿瘤内科", "普通外科", "消化内科", "呼吸内科", "心血管内科", "妇科"]
-NOTE_TYPES = ["入院记录", "病程记录", "出院记录"]
 QUESTION = Definition(include=["胃癌", "奥沙利铂"], variables=["骨髓抑制"], after="奥沙利铂")
 LIMIT_SECONDS, REPEATS = 2, 3
 
@@ -87,12 +76,10 @@ def _build(settings: Settings, paths: list[Path] | None, notes: int, codes: Path
         warehouse = workspace.warehouse
         if not warehouse.is_unused():
             raise typer.BadParameter(f"{warehouse} is in use. Name an empty one.")
-        shards = _extract(workspace, write_dump(gather_notes(paths or [INVENTED], 0), Path(scratch)))
-        random = np.random.default_rng(0)
+        shards = extract_shards(workspace, gather_notes(paths or [INVENTED], 0), Path(scratch))
         with _without_spare_indexes(warehouse), terminal.progress() as report:
-            loaded, turns = 0, cycle(shards)
-            while loaded < notes:
-                copy = _copy(_first(next(turns), notes - loaded), loaded, random)
+            loaded = 0
+            for copy in copies(shards, notes):
                 loaded += storing.store_shard(warehouse, copy)["notes_loaded"]
                 report("Warehouse", loaded / notes)
         load_code_table(warehouse, "Disease", codes)
@@ -100,19 +87,6 @@ def _build(settings: Settings, paths: list[Path] | None, notes: int, codes: Path
             session.connection.exec_driver_sql("ANALYZE")
         with terminal.progress() as report:
             write_import(warehouse, graph, partial(report, "Graph"))
-
-
-def _extract(workspace: Workspace, dump: Path) -> list[Shard]:
-    model, shards = storing.describe_model(workspace.model_version, workspace.model.config.schema), []
-    with own_run(dump.parent) as staged:
-        stages.discover(workspace, staged, [dump])
-        for shard in map(staged.shard, range(stages.ingest(workspace, staged))):
-            for step in ("clean_and_split", "extract", "validate"):
-                stages.LOADING[step](workspace, shard)
-            notes, entities, relations, rejects = map(shard.read, ("notes", "entities", "relations", "rejects"))
-            made = workspace.masking_version, workspace.settings.now()
-            shards.append(Shard(notes, entities, relations, rejects[:0], model, *made))
-    return shards
 
 
 @contextmanager
@@ -128,37 +102,6 @@ def _without_spare_indexes(warehouse: Warehouse) -> Iterator[None]:
     with warehouse.writing() as session:
         for index in spare:
             index.create(session.connection)
-
-
-def _first(shard: Shard, notes: int) -> Shard:
-    """Entities are in the order of their notes."""
-    entities = shard.entities.filter(pc.field("note") < notes)
-    relations = shard.relations.filter(pc.field("head") < len(entities))
-    return replace(shard, notes=shard.notes[:notes], entities=entities, relations=relations)
-
-
-def _copy(shard: Shard, first_id: int, random: np.random.Generator) -> Shard:
-    size = len(shard.notes)
-    visit = random.permutation(np.cumsum(random.random(size) < 1 / NOTES_PER_VISIT))
-    patient_of_visit = np.cumsum(random.random(size + 1) < 1 / VISITS_PER_PATIENT)
-    patient, elapsed = patient_of_visit[visit], np.cumsum(random.geometric(1 / DAYS_BETWEEN_VISITS, size + 1))
-    since_first_visit = elapsed[visit] - elapsed[np.searchsorted(patient_of_visit, patient)]
-    day = random.integers(DAYS, size=size + 2)[patient] + since_first_visit + random.integers(7, size=size)
-    columns = {
-        **{kind: [f"{first_id}-{own}" for own in ids] for kind, ids in (("patient", patient), ("visit", visit))},
-        "document": [str(first_id + place) for place in range(size)],
-        "noted_at": (FIRST_DAY + day).astype("datetime64[s]"),
-        "sex": random.choice(["M", "F"], size + 2)[patient],
-        "age": (random.integers(18, 90, size + 2)[patient] + since_first_visit // 365).astype(float),
-        "department": random.choice(DEPARTMENTS, size + 1)[visit],
-        "note_type": random.choice(NOTE_TYPES, size),
-    }
-    notes = _with(shard.notes, columns)
-    return replace(shard, notes=notes, entities=_with(shard.entities, dates_of(notes, shard.entities)))
-
-
-def _with(table: pa.Table, columns: dict) -> pa.Table:
-    return pa.table(dict(zip(table.column_names, table.columns, strict=True)) | columns)
 
 
 def _time(workspace: Workspace) -> None:
