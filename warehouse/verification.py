@@ -28,52 +28,70 @@ def verify(
 
 
 def _check_warehouse(session: Session) -> Iterator[str]:
+    for rows, faults in _faults(session):
+        counts = sa.select(*(sa.func.count().filter(condition) for condition in faults.values())).select_from(rows)
+        for fault, count in zip(faults, session.execute(counts).one(), strict=True):
+            if count:
+                yield f"{count:,} {fault}."
+
+
+def _faults(session: Session) -> Iterator[tuple[sa.FromClause, dict[str, sa.ColumnElement[bool]]]]:
+    """Rows, with all that may be wrong with them, so that they are read once."""
     at_span = sa.func.substr(notes.c.text, entities.c.start_char + 1, entities.c.end_char - entities.c.start_char)
-    heads, tails, names = entities.alias(), entities.alias(), concept_names
-    with_ends = relations.outerjoin(heads, heads.c.id == relations.c.head_id).outerjoin(
-        tails, tails.c.id == relations.c.tail_id
+    in_notes = entities.outerjoin(notes, notes.c.id == entities.c.note_id)
+    yield in_notes, {"entities are not their note's text at their span": entities.c.text.is_distinct_from(at_span)}
+
+    names, concepts, undated = concept_names, concept_names.alias(), entities.c.date.is_(None)
+    named = entities.outerjoin(names, names.c.id == entities.c.name_id)
+    yield (
+        named.outerjoin(concepts, concepts.c.id == names.c.concept_id),
+        {
+            "entities have no concept, or not that of their name": entities.c.concept_id.is_distinct_from(
+                concepts.c.id
+            ),
+            "entities have half a date": (undated != entities.c.date_end.is_(None))
+            | (undated != entities.c.date_precision.is_(None))
+            | (entities.c.date > entities.c.date_end),
+        },
     )
-    triple = heads.c.concept_id, tails.c.concept_id, relations.c.type
-    recounted = (
-        sa.select(*triple, sa.func.count(notes.c.patient_id.distinct()), sa.func.count())
-        .select_from(with_ends.join(notes, notes.c.id == relations.c.note_id))
-        .where(relations.c.counted)
-        .group_by(*triple)
+
+    listed = sa.exists().where(codes.c.type == names.c.type, codes.c.code == names.c.code)
+    to_be_coded = names.c.type.in_(versions(session, CODES))
+    yield (
+        names,
+        {
+            "names have a code that is not in their table": names.c.code.is_not(None) & ~listed,
+            "names wait for a code, which the next run gives them": ~names.c.coded & to_be_coded,
+        },
     )
-    kept = sa.select(*triple_counts.c[:5]).where(triple_counts.c.mentions != 0)
-    faults = {
-        "entities are not their note's text at their span": sa.select(entities.c.id)
-        .outerjoin(notes, notes.c.id == entities.c.note_id)
-        .where(entities.c.text.is_distinct_from(at_span)),
-        "entities have no concept, or not that of their name": sa.select(entities.c.id).where(
-            ~sa.exists().where(names.c.id == entities.c.name_id, names.c.concept_id == entities.c.concept_id)
-            | ~sa.exists().where(names.c.id == entities.c.concept_id)
-        ),
-        "entities have half a date": sa.select(entities.c.id).where(
-            (entities.c.date.is_(None) != entities.c.date_end.is_(None))
-            | (entities.c.date.is_(None) != entities.c.date_precision.is_(None))
-            | (entities.c.date > entities.c.date_end)
-        ),
-        "names have a code that is not in their table": sa.select(names.c.id).where(
-            names.c.code.is_not(None), ~sa.exists().where(codes.c.type == names.c.type, codes.c.code == names.c.code)
-        ),
-        "names wait for a code, which the next run gives them": sa.select(names.c.id).where(
-            ~names.c.coded, names.c.type.in_(versions(session, CODES))
-        ),
-        "relations are filed under other concepts than their ends'": sa.select(relations.c.type)
-        .select_from(with_ends)
-        .where(
-            (heads.c.concept_id != relations.c.head_concept_id) | (tails.c.concept_id != relations.c.tail_concept_id)
-        ),
-        "relations lack an end": sa.select(relations.c.type)
-        .select_from(with_ends)
-        .where(heads.c.id.is_(None) | tails.c.id.is_(None)),
-        "triples are counted wrongly or not at all": sa.except_(recounted, kept),
-        "triple counts rest on no such mentions": sa.except_(kept, recounted),
-    }
-    for fault, query in faults.items():
-        if count := session.connection.scalar(sa.select(sa.func.count()).select_from(query.subquery())):
-            yield f"{count:,} {fault}."
+
+    heads, tails = entities.alias(), entities.alias()
+    with_ends = relations.outerjoin(heads, heads.c.id == relations.c.head_id)
+    with_ends = with_ends.outerjoin(tails, tails.c.id == relations.c.tail_id)
+    misfiled = (heads.c.concept_id != relations.c.head_concept_id) | (tails.c.concept_id != relations.c.tail_concept_id)
+    yield (
+        with_ends,
+        {
+            "relations are filed under other concepts than their ends'": misfiled,
+            "relations lack an end": heads.c.id.is_(None) | tails.c.id.is_(None),
+        },
+    )
+
+    triple = relations.c.head_concept_id, relations.c.tail_concept_id, relations.c.type
+    recounted = sa.select(
+        *triple, sa.func.count(notes.c.patient_id.distinct()), sa.func.count(), sa.literal(1).label("side")
+    )
+    recounted = recounted.where(relations.c.counted, notes.c.id == relations.c.note_id).group_by(*triple)
+    kept = sa.select(*triple_counts.c[:5], sa.literal(-1)).where(triple_counts.c.mentions != 0)
+    both = sa.union_all(recounted, kept).subquery()
+    sides = sa.select(sa.func.sum(both.c.side).label("balance")).group_by(*both.c[:5]).subquery()
+    yield (
+        sides,
+        {
+            "triples are counted wrongly or not at all": sides.c.balance > 0,
+            "triple counts rest on no such mentions": sides.c.balance < 0,
+        },
+    )
 
 
 class _Tallies:
@@ -103,10 +121,11 @@ def _check_graph(projection: Projection, graph: GraphStore) -> Iterator[str]:
         for kind, edges in patch.edges.items():
             expected.add(" ".join(kind), edges)
 
-    queries = {label: f"MATCH (n:{quoted(label)}) RETURN n" for label in projection.schema.all_labels}
+    # Properties alone: Neo4j's driver keeps every whole node and edge of an answer until its end.
+    queries = {label: f"MATCH (n:{quoted(label)}) RETURN properties(n)" for label in projection.schema.all_labels}
     for head, edge, tail in projection.schema.all_edges:
         pattern = f"(a:{quoted(head)})-[e:{quoted(edge)}]->(b:{quoted(tail)})"
-        queries[f"{head} {edge} {tail}"] = f"MATCH {pattern} RETURN a.{key_of(head)}, b.{key_of(tail)}, e"
+        queries[f"{head} {edge} {tail}"] = f"MATCH {pattern} RETURN a.{key_of(head)}, b.{key_of(tail)}, properties(e)"
     for name, query in queries.items():
         with graph.ask(query) as answer:
             actual.add(name, answer.rows)

@@ -105,6 +105,7 @@ def test_reprocessing_redoes_just_the_outdated_notes(workspace, new_workspace, t
         ("UPDATE concept_names SET name = '希罗达' WHERE type = 'Drug'", "that the synonyms give"),
         ("UPDATE entities SET date_precision = 'day'", "half a date"),
         ("UPDATE triple_counts SET patients = 7", "counted wrongly"),
+        ("UPDATE relations SET counted = false", "rest on no such mentions"),
         ("UPDATE notes SET sex = 'F'", "Patient differs"),
         ("UPDATE counters SET value = value + 1 WHERE name = 'revision'", "is behind"),
     ],
