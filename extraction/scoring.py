@@ -6,18 +6,19 @@ type. The relaxed figures ask only that spans overlap.
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from dataclasses import astuple, dataclass, fields
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, fields
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from extraction.corpora.overlaps import nests, overlapping
-from extraction.ragged import Ints
+from extraction.ragged import Floats, Ints
 from extraction.records import Entity, Record
 from extraction.schema import Schema
 
 RESAMPLINGS = 1000
+_STRETCH = 64  # characters
 _COORDINATED = re.compile(r".[、和及与或].")
 
 
@@ -70,16 +71,31 @@ def triple_facts(record: Record) -> list[Fact]:
     return [Fact(r["type"], (spans[r["head"]], spans[r["tail"]])) for r in record["relations"]]
 
 
+def overlapped(facts: Collection[Fact], others: Collection[Fact]) -> set[Fact]:
+    """Those that overlap one of the others. Each meets only the others near it, since a paper has thousands."""
+
+    def stretches(fact: Fact) -> range:
+        return range(fact.spans[0].start // _STRETCH, fact.spans[0].end // _STRETCH + 1)
+
+    near = defaultdict(list)
+    for other in others if facts else ():
+        for stretch in stretches(other):
+            near[stretch].append(other)
+    return {fact for fact in facts if any(fact.overlaps(other) for at in stretches(fact) for other in near[at])}
+
+
 def score(labelled: Sequence[Record], predicted: Sequence[Record], schema: Schema | None = None) -> dict[str, Any]:
     """Figures in percent. With a schema, also for the triples whose scores reach its thresholds."""
     notes = list(zip(labelled, predicted, strict=True))
-    confident = [(truth, _confident(prediction, schema)) for truth, prediction in notes] if schema else notes
+    triples = confident = _summarise([_tally(triple_facts(a), triple_facts(b)) for a, b in notes])
+    if schema:
+        confident = _summarise([_tally(triple_facts(a), triple_facts(_confident(b, schema))) for a, b in notes])
     return {
         "entities": _summarise([_tally(entity_facts(a), entity_facts(b)) for a, b in notes]),
         "nested_entities": _score_subset(notes, _nested),
         "coordinated_entities": _score_subset(notes, _coordinated),
-        "triples": _summarise([_tally(triple_facts(a), triple_facts(b)) for a, b in notes]),
-        "confident_triples": _summarise([_tally(triple_facts(a), triple_facts(b)) for a, b in confident]),
+        "triples": triples,
+        "confident_triples": confident,
         "assertions": _score_assertions(notes),
     }
 
@@ -98,8 +114,9 @@ def _score_subset(notes: list[tuple[Record, Record]], choose: Callable[[Record],
     """Each side's own members are looked for among all that the other side has."""
 
     def found(own: Record, other: Record) -> list[bool]:
-        everything = set(map(_span, other["entities"]))
-        return [span in everything for span in choose(own)]
+        chosen = choose(own)
+        everything = set(map(_span, other["entities"] if chosen else ()))
+        return [span in everything for span in chosen]
 
     recalled = [hit for truth, prediction in notes for hit in found(truth, prediction)]
     right = [hit for truth, prediction in notes for hit in found(prediction, truth)]
@@ -115,32 +132,40 @@ def _confident(record: Record, schema: Schema) -> Record:
 def _tally(labels: list[Fact], predictions: list[Fact]) -> dict[str, Tally]:
     tallies: dict[str, Tally] = defaultdict(Tally)
     labelled, predicted = set(labels), set(predictions)
+    nearly_found, nearly_right = overlapped(labelled - predicted, predicted), overlapped(predicted - labelled, labelled)
     for fact in labelled:
-        tallies[fact.type].labelled += 1
-        tallies[fact.type].overlapping_labelled += fact in predicted or any(map(fact.overlaps, predicted))
+        tally = tallies[fact.type]
+        tally.labelled += 1
+        tally.overlapping_labelled += fact in predicted or fact in nearly_found
     for fact in predicted:
-        tallies[fact.type].predicted += 1
-        tallies[fact.type].exact += fact in labelled
-        tallies[fact.type].overlapping_predicted += fact in labelled or any(map(fact.overlaps, labelled))
+        tally, is_exact = tallies[fact.type], fact in labelled
+        tally.predicted += 1
+        tally.exact += is_exact
+        tally.overlapping_predicted += is_exact or fact in nearly_right
     return tallies
 
 
 def _summarise(notes: list[dict[str, Tally]]) -> dict[str, Any]:
-    names = sorted({name for tallies in notes for name in tallies})
-    counts = np.array([[astuple(tallies.get(name, Tally())) for tallies in notes] for name in names], dtype=np.int64)
-    counts = counts.reshape(len(names), len(notes), len(fields(Tally)))
-    draws = np.random.default_rng(0).multinomial(len(notes), np.full(len(notes), 1 / len(notes)), RESAMPLINGS)
-    types = {name: _figures(own, draws) for name, own in zip(names, counts, strict=True)}
+    place = {name: at for at, name in enumerate(sorted({name for tallies in notes for name in tallies}))}
+    counts = np.zeros((len(notes), len(place), len(fields(Tally))))
+    for note, tallies in enumerate(notes):
+        for name, tally in tallies.items():
+            counts[note, place[name]] = [*vars(tally).values()]
+    # One at a time: the draws of all the resamplings would take 8 kB a note.
+    random, chances = np.random.default_rng(0), np.full(len(notes), 1 / len(notes))
+    resampled = np.array([np.tensordot(random.multinomial(len(notes), chances), counts, 1) for _ in range(RESAMPLINGS)])
+    totals = counts.sum(axis=0).astype(np.int64)
+    types = {name: _figures(totals[at], resampled[:, at]) for name, at in place.items()}
     macro = round(sum(figures["f1"] for figures in types.values()) / max(len(types), 1), 2)
-    return {**_figures(counts.sum(axis=0), draws), "macro_f1": macro, "types": types}
+    return {**_figures(totals.sum(axis=0), resampled.sum(axis=1)), "macro_f1": macro, "types": types}
 
 
-def _figures(counts: Ints, draws: Ints) -> dict[str, Any]:
-    """From each note's tally, and how often each resampling drew that note."""
-    labelled, predicted, exact = (draws @ counts[:, :3]).T
+def _figures(total: Ints, resampled: Floats) -> dict[str, Any]:
+    """From the tally of all the notes, and that of each resampling of them."""
+    labelled, predicted, exact = resampled.T[:3]
     f1 = (200 * exact / np.maximum(labelled + predicted, 1))[labelled + predicted > 0]
     interval = np.percentile(f1, [2.5, 97.5]).round(1).tolist() if len(f1) else None
-    return {**Tally(*counts.sum(axis=0).tolist()).figures(), "f1_interval": interval}
+    return {**Tally(*total.tolist()).figures(), "f1_interval": interval}
 
 
 def _score_assertions(notes: list[tuple[Record, Record]]) -> dict[str, float]:

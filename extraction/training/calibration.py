@@ -11,7 +11,7 @@ from extraction.models.folder import ModelConfig
 from extraction.odds import log_odds, sigmoid
 from extraction.ragged import Floats
 from extraction.records import Record
-from extraction.scoring import Fact, entity_facts, score, triple_facts
+from extraction.scoring import Fact, entity_facts, overlapped, score, triple_facts
 
 # Above the 85% that the graph promises, because dev is small.
 TARGET_PRECISION = 0.88
@@ -57,9 +57,10 @@ def _outcomes(
     """For each type, rows of a score and whether it was right."""
     outcomes = defaultdict(list)
     for truth, prediction in zip(labelled, predicted, strict=True):
-        true = facts_of(truth)
-        for fact, item in zip(facts_of(prediction), scored(prediction), strict=True):
-            outcomes[fact.type].append((item["score"], any(map(fact.overlaps, true))))
+        said = facts_of(prediction)
+        right = overlapped(said, facts_of(truth))
+        for fact, item in zip(said, scored(prediction), strict=True):
+            outcomes[fact.type].append((item["score"], fact in right))
     return {name: np.array(rows) for name, rows in sorted(outcomes.items())}
 
 

@@ -19,6 +19,13 @@ def test_scores_strictly_and_by_overlap(schema):
     assert scores["assertions"] == {"accuracy": 50, "present_precision": 50, "support": 2}
 
 
+def test_spans_overlap_wherever_they_lie_in_a_long_text(schema):
+    labelled = parse_markup("仍有{S|持续性头痛}，{S|咳}嗽。" * 200, schema)
+    predicted = parse_markup("仍有持续性头{S|痛}，咳{S|嗽}。" * 200, schema)
+    entities = score([labelled], [predicted])["entities"]
+    assert (entities["f1"], entities["relaxed_precision"], entities["relaxed_f1"]) == (0, 50, 50)
+
+
 def test_the_interval_narrows_with_more_notes(schema):
     right, missed = parse_markup("{S|头痛}", schema), parse_markup("头痛", schema)
     few, many = (score([right, right] * n, [right, missed] * n)["entities"]["f1_interval"] for n in (5, 200))
