@@ -1,5 +1,6 @@
 """From a recipe to a finished model folder."""
 
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -24,6 +25,8 @@ from extraction.training.starting import start_network
 from extraction.training.trainer import Epoch, Trainer
 
 CHECKPOINT = "checkpoint.pt"
+# On a CPU, PyTorch keeps kernels for the last 1,024 shapes. Batches have hundreds, and that would take a gigabyte.
+_KERNELS_KEPT = {"LRU_CACHE_CAPACITY": "16", "ONEDNN_PRIMITIVE_CACHE_CAPACITY": "64"}
 
 
 def make_model(
@@ -37,6 +40,8 @@ def make_model(
     if (out / CONFIG).exists() and not (out / CHECKPOINT).exists():
         raise ExtractionError(f"{out} already holds a model. Choose another --out, or delete it first.")
     out.mkdir(parents=True, exist_ok=True)  # find out now, not after an epoch, if it cannot be written
+    for variable, count in _KERNELS_KEPT.items():
+        os.environ.setdefault(variable, count)
     device = resolve_device(device)
     torch.manual_seed(recipe.schedule.seed)
     network = start_network(recipe).to(device)
