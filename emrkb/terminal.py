@@ -14,6 +14,7 @@ from typing import Any, TextIO
 TABLE_ROWS = 1000
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
+_PLAIN_IN_CSV = {int, float, bool, type(None)}  # most cells, which the csv module writes as they should be
 
 
 class Format(StrEnum):
@@ -53,7 +54,7 @@ def print_rows(columns: Sequence[str], rows: Iterable[Sequence[Any]], form: Form
 def write_csv(file: TextIO, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     writer = csv.writer(file)
     writer.writerow(map(_csv_cell, columns))
-    writer.writerows(map(_csv_cell, row) for row in rows)
+    writer.writerows([cell if type(cell) in _PLAIN_IN_CSV else _csv_cell(cell) for cell in row] for row in rows)
 
 
 def _print_table(columns: Sequence[str], rows: list[Sequence[Any]]) -> None:
@@ -94,7 +95,9 @@ def progress() -> Iterator[Callable[[str, float], None]]:
 
 def _csv_cell(value: Any) -> str:
     """A leading apostrophe keeps a spreadsheet from running text as a formula."""
-    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else _to_text(value)
+    if isinstance(value, str):
+        return f"'{value}" if _FORMULA.match(value) else value
+    return _to_text(value)
 
 
 def _to_text(value: Any) -> str:
@@ -103,14 +106,13 @@ def _to_text(value: Any) -> str:
     return _to_json(value) if isinstance(value, list | dict) else str(value)
 
 
-def _to_json(data: Any) -> str:
-    return json.dumps(data, ensure_ascii=False, default=_plain)
-
-
 def _plain(value: Any) -> Any:
     if isinstance(value, Decimal):
         return int(value) if value == value.to_integral() else float(value)
     return str(value)
+
+
+_to_json = json.JSONEncoder(ensure_ascii=False, default=_plain).encode
 
 
 def _harmless(text: str) -> str:

@@ -74,13 +74,11 @@ class Ranker:
         unseen = np.array([len(_pieces(text)) for text in texts]) - pieces.getnnz(axis=1)
         masses = pieces @ self._weights + unseen * self._rarest
         shared = pieces @ self._index
-        shared.sort_indices()
         rows, examples, uses = [], [], []
         for row, text in enumerate(texts):
             span = slice(shared.indptr[row], shared.indptr[row + 1])
             near = shared.indices[span]
-            likeness = shared.data[span] / np.sqrt(self._masses[near])
-            nearest = near[np.argsort(-likeness, kind="stable")[: 4 * _NEIGHBOURS]].tolist()
+            nearest = _best(near, shared.data[span] / np.sqrt(self._masses[near]), 4 * _NEIGHBOURS)
             own = [at for at in nearest if is_lesson and self._is_pair[at] and self._examples[at].text == text]
             own_uses = Counter(self._examples[at].term for at in own)
             nearest = [at for at in nearest if at not in own][:_NEIGHBOURS]
@@ -124,6 +122,14 @@ class Ranker:
         return sparse.hstack(
             [sparse.csr_matrix(by_source * _MEASURE_SCALE), *(d * _PIECE_SCALE for d in differences)], format="csr"
         )
+
+
+def _best(examples: Ints, likeness: np.ndarray, count: int) -> list[int]:
+    """The most alike first, and of equals the earliest. Only they are sorted, of thousands."""
+    if len(examples) > count:
+        close = likeness >= np.partition(likeness, -count)[-count]
+        examples, likeness = examples[close], likeness[close]
+    return examples[np.lexsort((examples, -likeness))[:count]].tolist()
 
 
 def _pieces(text: str) -> list[str]:
