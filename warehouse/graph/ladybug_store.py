@@ -52,10 +52,9 @@ class LadybugStore:
         workshop = self._path.with_suffix(".building")
         rmtree(workshop, ignore_errors=True)
         workshop.mkdir(mode=0o700)
-        with TemporaryFile(dir=workshop) as file:
+        with self._explained(), TemporaryFile(dir=workshop) as file:
             spool = Spool(bulk_tables(projection), file)
             with (
-                self._explained(),
                 ladybug.Database(workshop / "graph", auto_checkpoint=False) as database,
                 ladybug.Connection(database) as connection,
             ):
@@ -98,7 +97,7 @@ class LadybugStore:
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except (RuntimeError, FileNotFoundError) as error:
+        except (RuntimeError, OSError) as error:
             raise StoreError(f"{self}: {error}") from None
 
 
