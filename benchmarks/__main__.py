@@ -12,6 +12,7 @@ from benchmarks.corpus import gather_notes
 from benchmarks.parts import PARTS, Inputs
 from benchmarks.peer import BERT_BASE
 from emrkb import terminal
+from etl.memory import collect_seldom
 
 # On much less, starting up would be much of what is measured.
 LEAST_CHARACTERS = 1_000_000
@@ -25,13 +26,15 @@ def main(
     labels: Annotated[Path, typer.Option(exists=True, help="Labelled notes, for `accuracy`.")] = INVENTED,
     model: Annotated[str, typer.Option(help="The model for `accuracy`.")] = "clinical",
     codes: Annotated[Path | None, typer.Option(exists=True, help="Disease codes. By default, invented ones.")] = None,
+    pairs: Annotated[Path | None, typer.Option(exists=True, help="Names with their terms in --codes.")] = None,
     base: Annotated[str, typer.Option(help="The CPU peers' encoder.")] = BERT_BASE,
 ) -> None:
+    collect_seldom()  # as the command and the DAGs do
     notes = gather_notes(paths or [INVENTED], characters)
     terminal.say(f"{len(notes):,} notes, {sum(map(len, notes)):,} characters, {len(set(notes)):,} distinct notes")
     with TemporaryDirectory() as scratch:
         for part in only or Part:
-            PARTS[part](Inputs(notes, Path(scratch), labels, model, codes, base))
+            PARTS[part](Inputs(notes, Path(scratch), labels, model, codes, pairs, base))
 
 
 typer.run(main)

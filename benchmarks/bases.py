@@ -12,12 +12,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from benchmarks.job import write_dump
-from benchmarks.processes import EMBEDDED
+from benchmarks.staged import validated
+from benchmarks.workspaces import open_base
 from etl import asking, stages, storing
 from etl.details import dates_of
 from etl.reviewing.reviewer import Reviewer
-from etl.settings import Settings
-from etl.staging import own_run
 from etl.workspace import Workspace
 from warehouse.loading import Shard
 
@@ -47,10 +46,6 @@ def embedded_bases(notes: list[str], folder: Path) -> list[Path]:
     return homes
 
 
-def open_base(home: Path) -> Workspace:
-    return Workspace(Settings.load(home=home, databases=[], columns={}, **EMBEDDED))
-
-
 def copy_of(home: Path) -> Path:
     return copytree(home, Path(mkdtemp(dir=home.parent)), dirs_exist_ok=True)
 
@@ -63,11 +58,8 @@ def values(workspace: Workspace, query: str) -> list:
 
 def extract_shards(workspace: Workspace, notes: list[str], scratch: Path) -> list[Shard]:
     model, shards = storing.describe_model(workspace.model_version, workspace.model.config.schema), []
-    with own_run(scratch) as staged:
-        stages.discover(workspace, staged, [write_dump(notes, scratch)])
-        for shard in map(staged.shard, range(stages.ingest(workspace, staged))):
-            for step in ("clean_and_split", "extract", "validate"):
-                stages.LOADING[step](workspace, shard)
+    with validated(workspace, write_dump(notes, scratch)) as (_, staged):
+        for shard in staged:
             masked, entities, relations, rejects = map(shard.read, ("notes", "entities", "relations", "rejects"))
             made = workspace.masking_version, workspace.settings.now()
             shards.append(Shard(masked, entities, relations, rejects[:0], model, *made))

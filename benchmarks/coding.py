@@ -6,11 +6,12 @@ from pathlib import Path
 from random import Random
 from tempfile import mkdtemp
 
-from benchmarks.bases import USUAL, copy_of, embedded_bases, open_base, values
+from benchmarks.bases import USUAL, copy_of, embedded_bases, values
 from benchmarks.growth import grown
 from benchmarks.job import write_dump
 from benchmarks.processes import Cost, run_emrkb
 from benchmarks.rows import Growth
+from benchmarks.workspaces import open_base
 from etl.naming.tables import Term, read_code_table
 
 NAMES, NIGHTLY_NOTES, INVENTED_TERMS = 1_000, 100, 36_000

@@ -9,13 +9,12 @@ from tempfile import mkdtemp
 from typing import Any
 
 from benchmarks.growth import grown
-from benchmarks.processes import EMBEDDED, Cost, run_emrkb
+from benchmarks.processes import Cost, run_emrkb
 from benchmarks.rows import Growth
 from benchmarks.servers import throwaway_servers
+from benchmarks.workspaces import scratch_workspace
 from etl import stages
-from etl.settings import Settings
 from etl.staging import own_run
-from etl.workspace import Workspace
 
 NOTES_PER_VISIT, NOTES_PER_PATIENT = 2, 4
 # Unless a row says otherwise, every sentence is read, however often it recurs.
@@ -46,8 +45,7 @@ def time_stages(dump: Path, folder: Path) -> dict[str, float]:
         seconds[name] += time.perf_counter() - started
         return result
 
-    settings = Settings.load(home=mkdtemp(dir=folder), databases=[], columns={}, **_PLAIN, **EMBEDDED)
-    with Workspace(settings) as workspace, own_run(workspace.private_folder("staging")) as run:
+    with scratch_workspace(folder, **_PLAIN) as workspace, own_run(workspace.private_folder("staging")) as run:
         _ = workspace.extractor, workspace.warehouse, workspace.graph
         timed("read", stages.discover, run, [dump])
         for number in range(timed("read", stages.ingest, run)):

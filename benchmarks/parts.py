@@ -2,11 +2,30 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from tempfile import mkdtemp
 
-from benchmarks import accuracy, commands, dag, job, model_only, peer, textbook
+from benchmarks import (
+    accuracy,
+    coding,
+    commands,
+    dag,
+    exports,
+    graph_load,
+    job,
+    model_only,
+    peer,
+    reading,
+    text_rules,
+    textbook,
+    training,
+    upkeep,
+    warehouse_load,
+    web_api,
+)
 from benchmarks.rows import Growth, Race
+from benchmarks.servers import throwaway_servers
 from emrkb import terminal
 from extraction.inference.engines import count_workers, resolve_device
 from extraction.models.folder import ModelFolder
@@ -21,6 +40,7 @@ class Inputs:
     labels: Path
     model: str
     codes: Path | None
+    pairs: Path | None
     base: str
 
     @property
@@ -46,10 +66,20 @@ def whole_job(given: Inputs) -> None:
         "textbook recipe": textbook.seconds(given.notes, given.base),
     }
     rows = [
-        (name, round(own, 1), round(given.characters / own), float(f"{seconds['tuned peer'] / own:.3g}"))
+        (name, round(own, 1), round(given.characters / own), _rounded(seconds["tuned peer"] / own))
         for name, own in seconds.items()
     ]
     _show(["", "seconds", "characters a second", "times the peer"], rows)
+
+
+def stores(given: Inputs) -> None:
+    with throwaway_servers() as urls:
+        _show_races(
+            chain(
+                warehouse_load.measure(given.notes, given.new_folder(), urls["warehouse_url"]),
+                graph_load.measure(given.notes, given.new_folder(), urls["graph_url"]),
+            )
+        )
 
 
 def gpu(given: Inputs) -> None:
@@ -63,19 +93,17 @@ def gpu(given: Inputs) -> None:
 
 
 def _show_races(races: Iterable[Race]) -> None:
-    rows = [
-        (what, round(own, 3), against, round(other, 3), round(other / own, 2)) for what, own, against, other in races
-    ]
+    rows = [(what, _rounded(own), other, _rounded(its), _rounded(its / own)) for what, own, other, its in races]
     _show(["", "seconds", "against", "its seconds", "times as fast"], rows)
 
 
-def _show_growth(*features: Iterable[Growth]) -> None:
-    rows = [
-        (what, usual, *(round(own, 2) for own in seconds), *map(round, peaks))
-        for feature in features
-        for what, usual, seconds, peaks in feature
-    ]
+def _show_growth(features: Iterable[Growth]) -> None:
+    rows = [(what, usual, *map(_rounded, seconds), *map(round, peaks)) for what, usual, seconds, peaks in features]
     _show(["", "input", "seconds", "at 10 times", "MB", "at 10 times"], rows)
+
+
+def _rounded(figure: float) -> float:
+    return float(f"{figure:.3g}")
 
 
 def _show(columns: list[str], rows: Iterable[tuple[object, ...]]) -> None:
@@ -86,10 +114,19 @@ def _show(columns: list[str], rows: Iterable[tuple[object, ...]]) -> None:
 PARTS: dict[str, Callable[[Inputs], None]] = {
     "job": whole_job,
     "gpu": gpu,
+    "stores": stores,
     "dag": lambda given: _show_races(dag.measure(given.notes, given.new_folder())),
     "commands": lambda given: _show(commands.COLUMNS, commands.measure(given.new_folder())),
     "accuracy": lambda given: _show(
         accuracy.COLUMNS, accuracy.measure(given.labels, ModelFolder.find(given.model), resolve_device("auto"))
     ),
     "scale": lambda given: _show_growth(job.measure_growth(given.notes, given.new_folder())),
+    "reading": lambda given: _show_growth(reading.measure(given.notes, given.new_folder())),
+    "text": lambda given: _show_growth(text_rules.measure(given.notes, given.new_folder())),
+    # These four share their bases, and so their folder.
+    "coding": lambda given: _show_growth(coding.measure(given.notes, given.scratch, given.codes, given.pairs)),
+    "exports": lambda given: _show_growth(exports.measure(given.notes, given.scratch)),
+    "upkeep": lambda given: _show_growth(upkeep.measure(given.notes, given.scratch)),
+    "web": lambda given: _show_growth(web_api.measure(given.notes, given.scratch)),
+    "training": lambda given: _show_growth(training.measure(given.notes, given.new_folder())),
 }

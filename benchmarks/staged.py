@@ -8,9 +8,8 @@ from tempfile import mkdtemp
 from typing import NamedTuple
 
 from benchmarks.job import write_dump
-from benchmarks.processes import EMBEDDED
+from benchmarks.workspaces import scratch_workspace
 from etl import stages
-from etl.settings import Settings
 from etl.staging import Staged, own_run
 from etl.workspace import Workspace
 
@@ -20,20 +19,22 @@ class Extracted(NamedTuple):
     run: Path  # its shards are validated, and never loaded from here
 
 
-def scratch_workspace(folder: Path, **urls: str) -> Workspace:
-    """With a new home in `folder`, and embedded stores unless `urls` name others."""
-    return Workspace(Settings.load(home=mkdtemp(dir=folder), databases=[], columns={}, **EMBEDDED | urls))
-
-
 def extract_once(notes: list[str], folder: Path) -> Extracted:
     own = Path(mkdtemp(dir=folder))
     extracted = Extracted(write_dump(notes, own), own / "run")
-    with scratch_workspace(own) as workspace, _ingested(workspace, extracted.dump) as (run, shards):
+    with scratch_workspace(own) as workspace, validated(workspace, extracted.dump) as (run, _):
+        shutil.copytree(run.path, extracted.run)
+    return extracted
+
+
+@contextmanager
+def validated(workspace: Workspace, dump: Path) -> Iterator[tuple[Staged, list[Staged]]]:
+    """A run and its shards, just before their load."""
+    with _ingested(workspace, dump) as (run, shards):
         for shard in shards:
             for name in ("clean_and_split", "extract", "validate"):
                 stages.LOADING[name](workspace, shard)
-        shutil.copytree(run.path, extracted.run)
-    return extracted
+        yield run, shards
 
 
 @contextmanager
@@ -43,13 +44,6 @@ def ready_to_load(workspace: Workspace, extracted: Extracted) -> Iterator[tuple[
         for shard in shards:
             shutil.copytree(extracted.run / shard.name, shard.path, dirs_exist_ok=True)
         yield run, shards
-
-
-def fill_warehouse(workspace: Workspace, extracted: Extracted) -> None:
-    with ready_to_load(workspace, extracted) as (run, shards):
-        for shard in shards:
-            stages.LOADING["load_warehouse"](workspace, shard)
-        stages.close(workspace, run)
 
 
 @contextmanager

@@ -10,7 +10,8 @@ from benchmarks.growth import grown
 from benchmarks.job import write_dump
 from benchmarks.processes import EMBEDDED, Cost, as_variables, run_python
 from benchmarks.rows import Growth
-from benchmarks.staged import extract_once, scratch_workspace
+from benchmarks.staged import extract_once
+from benchmarks.workspaces import scratch_workspace
 from etl import stages
 from etl.memory import collect_seldom
 from etl.settings import Settings

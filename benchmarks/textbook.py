@@ -32,10 +32,10 @@ def _pairs(sentences: list[str]) -> list[dict[str, str]]:
     """Only those whose types can be related. The default model finds the entities, as a trained tagger would."""
     extractor = Extractor.open(ModelFolder(DEFAULT_MODEL))
     schema = extractor.config.schema
-    number_of, related = {name: n for n, name in enumerate(schema.entities)}, schema.may_relate.any(axis=2)
+    number_of, related = {name: n for n, name in enumerate(schema.entities)}, schema.may_relate
     return [
         {"text": record["text"], "text_pair": f"{head['text']},{tail['text']}"}
         for record in extractor.annotate(sentences)
         for head, tail in permutations(record["entities"], 2)
-        if related[number_of[head["type"]], number_of[tail["type"]]]
+        if related[number_of[head["type"]], number_of[tail["type"]]].any()
     ]

@@ -5,10 +5,10 @@ from itertools import cycle, islice
 from pathlib import Path
 from tempfile import mkdtemp
 
-from benchmarks.bases import open_base
 from benchmarks.growth import grown
 from benchmarks.processes import run_emrkb
 from benchmarks.rows import Growth
+from benchmarks.workspaces import open_base
 from etl.annotation import annotate
 from extraction.corpora.files import write_records
 from extraction.records import Record

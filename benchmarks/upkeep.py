@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.bases import USUAL, copy_of, embedded_bases, open_base, values
+from benchmarks.bases import USUAL, copy_of, embedded_bases, values
 from benchmarks.growth import grown
 from benchmarks.processes import Cost, run_emrkb
 from benchmarks.rows import Growth
+from benchmarks.workspaces import open_base
 
 _A_PATIENT = "SELECT min(patient) FROM crosswalk"
 _COMMON_SYMPTOMS = """

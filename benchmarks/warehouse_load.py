@@ -10,7 +10,8 @@ import pandas as pd
 import sqlalchemy as sa
 
 from benchmarks.rows import Race
-from benchmarks.staged import Extracted, extract_once, ready_to_load, scratch_workspace
+from benchmarks.staged import Extracted, extract_once, ready_to_load
+from benchmarks.workspaces import scratch_workspace
 from etl import stages
 from etl.workspace import Workspace
 from warehouse import loading
@@ -26,14 +27,15 @@ Transaction = dict[str, pd.DataFrame]  # by table
 
 
 def measure(notes: list[str], folder: Path, warehouse_url: str) -> Iterator[Race]:
-    """Into SQLite if the URL is empty, else into new databases on that PostgreSQL server."""
-    yield race(extract_once(notes, folder), folder, warehouse_url)
+    """Into new databases on that PostgreSQL server, and into SQLite."""
+    extracted = extract_once(notes, folder)
+    return (_race(extracted, folder, url) for url in (warehouse_url, ""))
 
 
-def race(extracted: Extracted, folder: Path, warehouse_url: str, rounds: int = ROUNDS) -> Race:
+def _race(extracted: Extracted, folder: Path, warehouse_url: str) -> Race:
     """Each side's best round, taken in turns."""
     own, peers = [], []
-    for _ in range(rounds):
+    for _ in range(ROUNDS):
         with _empty_workspace(folder, warehouse_url) as workspace:
             seconds, shards = _time_load(workspace, extracted)
             own.append(seconds)

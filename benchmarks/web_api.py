@@ -13,10 +13,11 @@ from pathlib import Path
 from statistics import median
 from urllib.parse import quote, urlsplit
 
-from benchmarks.bases import USUAL, copy_of, embedded_bases, open_base, values
+from benchmarks.bases import USUAL, copy_of, embedded_bases, values
 from benchmarks.growth import grown
 from benchmarks.processes import EMBEDDED, Cost, as_variables
 from benchmarks.rows import Growth
+from benchmarks.workspaces import open_base
 
 CHARACTERS, REPEATS = 1_000, 5
 # Each route, and the query that finds its hardest case.

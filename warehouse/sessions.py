@@ -83,7 +83,8 @@ class PostgresSession(Session):
         self.connection.connection.cursor().copy_expert(statement, pa.BufferReader(buffer.getvalue()), _BYTES_PER_SEND)
 
     def among(self, column: sa.ColumnElement[Any], values: Iterable[Any]) -> sa.ColumnElement[bool]:
-        return column == sa.any_(sa.cast(list(values), postgresql.ARRAY(column.type)))
+        # Not sa.any_, whose reference cycle would keep the values until the next collection.
+        return column == sa.func.any(sa.cast(list(values), postgresql.ARRAY(column.type)))
 
     def insert(self, table: sa.Table) -> postgresql.Insert:
         return postgresql.insert(table)

@@ -11,8 +11,6 @@ wanted=" $* "
 
 # One thread a run, so that several can share a machine. Keeping freed memory saves a fifth of the time.
 export OMP_NUM_THREADS=1 MALLOC_MMAP_MAX_=0 MALLOC_TRIM_THRESHOLD_=4000000000
-# Kernels cached for every shape of batch would otherwise pin twice the memory.
-export LRU_CACHE_CAPACITY=16 ONEDNN_PRIMITIVE_CACHE_CAPACITY=64
 
 split() {
     out=splits/$1

@@ -1,14 +1,14 @@
-from benchmarks.staged import extract_once, fill_warehouse, scratch_workspace
-from benchmarks.warehouse_load import _FILLED_BY_A_LOAD, race
-from tests.stores import sql
-from tests.warehouse.dumps import TEXTS
+from benchmarks.staged import extract_once, ready_to_load
+from benchmarks.workspaces import scratch_workspace
+from etl import stages
+from tests.stores import run, warehouse_facts
 
 
-def test_both_sides_write_every_table_of_a_load(tmp_path):
-    extracted = extract_once(TEXTS, tmp_path)
-    with scratch_workspace(tmp_path) as workspace:
-        fill_warehouse(workspace, extracted)
-        assert all(sql(workspace, f"SELECT 1 FROM {name}") for name in _FILLED_BY_A_LOAD)
-    result = race(extracted, tmp_path, "", rounds=1)
-    assert result.what == "Load SQLite"
-    assert min(result.seconds, result.peer_seconds) > 0
+def test_shards_that_were_extracted_once_load_as_a_run_would(tmp_path):
+    extracted = extract_once(["诊为高血压，予氨氯地平5mg口服。", "否认糖尿病。"], tmp_path)
+    with scratch_workspace(tmp_path) as replayed, scratch_workspace(tmp_path) as whole:
+        with ready_to_load(replayed, extracted) as (_, shards):
+            for shard in shards:
+                stages.LOADING["load_warehouse"](replayed, shard)
+        run(whole, extracted.dump)
+        assert warehouse_facts(replayed) == warehouse_facts(whole)

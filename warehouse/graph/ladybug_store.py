@@ -103,10 +103,10 @@ class LadybugStore:
 
 def _plain(value: Any) -> Any:
     """A node or an edge as just its properties, as Neo4j's driver gives it."""
-    if isinstance(value, list):
-        return [_plain(item) for item in value]
-    if isinstance(value, dict) and "_NODES" in value:
+    if not isinstance(value, dict):
+        return [*map(_plain, value)] if isinstance(value, list) else value
+    if "_NODES" in value:
         return {"nodes": _plain(value["_NODES"]), "edges": _plain(value["_RELS"])}
-    if isinstance(value, dict) and "_ID" in value:
+    if "_ID" in value:
         return {key: item for key, item in value.items() if item is not None and not key.startswith("_")}
-    return {key: _plain(item) for key, item in value.items()} if isinstance(value, dict) else value
+    return {key: _plain(item) for key, item in value.items()}
