@@ -1,5 +1,6 @@
 """Times emrkb beside its peers, in one run and on the same notes: make benchmark ARGS=--help"""
 
+import os
 from enum import StrEnum
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -29,6 +30,10 @@ def main(
     pairs: Annotated[Path | None, typer.Option(exists=True, help="Names with their terms in --codes.")] = None,
     base: Annotated[str, typer.Option(help="The CPU peers' encoder.")] = BERT_BASE,
 ) -> None:
+    # The user's own settings would change the figures, and could name real stores.
+    for name in [name for name in os.environ if name.upper().startswith("EMRKB_")]:
+        del os.environ[name]
+    os.environ["EMRKB_CONFIG"] = os.devnull
     collect_seldom()  # as the command and the DAGs do
     notes = gather_notes(paths or [INVENTED], characters)
     terminal.say(f"{len(notes):,} notes, {sum(map(len, notes)):,} characters, {len(set(notes)):,} distinct notes")

@@ -108,6 +108,8 @@ def _for_other_patients(shard: Shard, first_id: int, random: np.random.Generator
 
 def _renamed(shard: Shard, rare: pa.Array, random: np.random.Generator) -> Shard:
     """More notes would bring new names about as often as these have names that occur once (Good and Turing)."""
+    if not len(rare):
+        return shard
     names = shard.entities["name"]
     prefixes = pc.utf8_slice_codeunits(rare.take(random.integers(len(rare), size=len(names))), 0, 2)
     renamed = pc.if_else(pc.is_in(names, rare), pc.binary_join_element_wise(prefixes, names, ""), names)

@@ -65,9 +65,9 @@ def _one_merge_a_triple(warehouse: Warehouse) -> list[Statement]:
     statements = []
     with warehouse.reading() as session:
         for patch in Projection(session).whole():
-            for label, own in patch.nodes.items():
+            for label, own in patch.plain_nodes().items():
                 nodes[label] |= own
-            for (head, edge, tail), edges in patch.edges.items():
+            for (head, edge, tail), edges in patch.plain_edges().items():
                 query = f"{merge('a', head)} {merge('b', tail)} MERGE (a)-[e:{quoted(edge)}]->(b) SET e = $e"
                 statements += [(query, {"a": nodes[head][a], "b": nodes[tail][b], "e": e}) for a, b, e in edges]
     return statements

@@ -16,10 +16,10 @@ from pyarrow import parquet
 from benchmarks import INVENTED, peer
 from benchmarks.prompted import PromptedEngine
 from benchmarks.rows import Race
-from extraction.inference.ahead import map_ahead
 from extraction.inference.engines import count_workers, resolve_device
 from extraction.inference.extractor import Extractor
-from extraction.inference.torch_engine import TorchEngine
+from extraction.inference.threads import map_ahead
+from extraction.inference.torch_engine import GPU_TOKENS, TorchEngine
 from extraction.models.folder import DEFAULT_MODEL, ModelFolder
 from extraction.models.storage import build_network, load_network
 from extraction.text.sentences import split_notes
@@ -52,7 +52,7 @@ def seconds_around_the_network(notes: list[str], folder: Path, device: str) -> f
     """What is left when the network takes no time. No GPU can make extraction quicker than this."""
     model = ModelFolder(DEFAULT_MODEL)
     engine = PromptedEngine(Extractor.open(model, device).engine, None)
-    engine.token_budget = peer.GPU_TOKENS
+    engine.token_budget = GPU_TOKENS
     return _time(Extractor(model.config, engine, reuse_repeats=False), _write_shards(notes, folder), rounds=10)
 
 
@@ -80,7 +80,7 @@ def _time(extractor: Extractor, shards: Sequence[Path], rounds: int) -> float:
     for shard in shards:
         extract(shard)
     started = time.perf_counter()
-    for _ in map_ahead(extract, [*shards] * rounds, extractor.engine.workers):
+    for _ in map_ahead(extract, [*shards] * rounds, extractor.shards_at_once):
         pass
     return (time.perf_counter() - started) / rounds
 

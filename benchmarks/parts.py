@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
+from statistics import median
 from tempfile import mkdtemp
 
 from benchmarks import (
@@ -24,6 +25,7 @@ from benchmarks import (
     warehouse_load,
     web_api,
 )
+from benchmarks.processes import Cost
 from benchmarks.rows import Growth, Race
 from benchmarks.servers import throwaway_servers
 from emrkb import terminal
@@ -58,13 +60,17 @@ def whole_job(given: Inputs) -> None:
     shares = [(name, round(own, 2), f"{own / sum(stages.values()):.0%}") for name, own in stages.items()]
     _show(["stage", "seconds", "share"], shares)
 
+    def typical(time_once: Callable[..., Cost], **settings: object) -> float:
+        return median(time_once(dump, folder, **settings).seconds for _ in range(3))
+
     seconds = {
-        "emrkb run, embedded stores": job.time_run(dump, folder).seconds,
-        "emrkb run, PostgreSQL and Neo4j": job.time_into_servers(dump, folder).seconds,
-        "emrkb run, embedded, repeats read once": job.time_run(dump, folder, reuse_repeats=True).seconds,
+        "emrkb run, embedded stores": typical(job.time_run),
+        "emrkb run, PostgreSQL and Neo4j": typical(job.time_into_servers),
         "tuned peer": peer.seconds_in_int8(given.notes, PEER_CHARACTERS, given.base),
         "textbook recipe": textbook.seconds(given.notes, given.base),
     }
+    if len(set(given.notes)) > 0.99 * len(given.notes):  # or it would count the benchmark's own copies
+        seconds["emrkb run, embedded, repeats read once"] = typical(job.time_run, reuse_repeats=True)
     rows = [
         (name, round(own, 1), round(given.characters / own), _rounded(seconds["tuned peer"] / own))
         for name, own in seconds.items()

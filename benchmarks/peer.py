@@ -15,12 +15,13 @@ import torch
 import transformers
 
 from extraction.inference.batching import plan_batches
+from extraction.inference.torch_engine import GPU_TOKENS
 from extraction.models.vocabulary import PAD, Vocabulary
 from extraction.text.sentences import split_notes
 
 BERT_BASE = "google-bert/bert-base-chinese"
 TAGS = 29  # B and I for each of 14 types, and O
-CPU_SENTENCES, GPU_TOKENS = 8, 65536
+CPU_SENTENCES = 8
 
 transformers.logging.set_verbosity_error()
 transformers.logging.disable_progress_bar()

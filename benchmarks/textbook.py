@@ -23,6 +23,8 @@ def seconds(notes: list[str], base: str) -> float:
 
     classifier = transformers.pipeline("text-classification", base, device="cpu")
     pairs = _pairs(sample_sentences(notes, sum(map(len, notes)))[0])
+    if not pairs:
+        return tagging
     sample = Random(0).choices(pairs, k=CLASSIFIED_PAIRS)
     classifier(sample[0])
     return tagging + time_each(classifier, sample) * len(pairs) / len(sample)

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 from etl.validation import validate
-from extraction.inference.ahead import map_ahead
 from extraction.inference.extractor import Extractor
+from extraction.inference.threads import map_ahead
 from extraction.records import Record, to_records
 from extraction.text.sentences import split_notes
 

@@ -10,7 +10,7 @@ from etl import stages
 from etl.plan import Notice
 from etl.staging import Staged, own_run
 from etl.workspace import Workspace
-from extraction.inference.ahead import map_ahead
+from extraction.inference.threads import map_ahead
 from warehouse.errors import StoreError
 
 # Hears the name of a step, and the share of it that is done.
@@ -34,6 +34,7 @@ def run_job(
 
 
 def reprocess(workspace: Workspace, report: Report = lambda *_: None) -> stages.Summary:
+    _ = workspace.extractor  # before several threads ask for it at once
     with own_run(workspace.private_folder("staging")) as run:
         return _finish(workspace, run, stages.select_outdated(workspace, run), stages.REPROCESSING, report)
 
@@ -41,16 +42,19 @@ def reprocess(workspace: Workspace, report: Report = lambda *_: None) -> stages.
 def _finish(
     workspace: Workspace, run: Staged, shards: int, steps: stages.ShardStages, report: Report
 ) -> stages.Summary:
-    def put_through(step: str, shard: Staged) -> Staged:
-        steps[step](workspace, shard)
+    prepare, extract, *later = steps.values()
+
+    def put_through(stage: Callable[[Workspace, Staged], None], shard: Staged) -> Staged:
+        stage(workspace, shard)
         return shard
 
     # Only extraction leaves this thread, so the warehouse sees the same steps in the same order on any machine.
-    prepared = (put_through("clean_and_split", run.shard(number)) for number in range(shards))
+    prepared = (put_through(prepare, run.shard(number)) for number in range(shards))
     report("Extracting", 0)
-    with closing(map_ahead(partial(put_through, "extract"), prepared, SHARDS_AHEAD)) as extracted:
+    with closing(map_ahead(partial(put_through, extract), prepared, SHARDS_AHEAD)) as extracted:
         for done, shard in enumerate(extracted, start=1):
-            put_through("load_warehouse", put_through("validate", shard))
+            for stage in later:
+                stage(workspace, shard)
             report("Extracting", done / shards)
     summary = stages.close(workspace, run)
     if workspace.settings.load_graph:

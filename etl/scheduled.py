@@ -11,7 +11,7 @@ from etl.errors import RunError, SettingsError
 from etl.plan import Notice, Plan
 from etl.staging import Staged, new_run
 from etl.workspace import Workspace
-from extraction.inference.ahead import map_ahead
+from extraction.inference.threads import map_ahead
 from warehouse.errors import StoreUnavailableError
 
 log = logging.getLogger(__name__)
@@ -75,7 +75,7 @@ def on_shards(workspace: Workspace, step: str, bundle: Bundle) -> Bundle:
     shards = map((workspace.shared_staging / bundle["run"]).shard, range(bundle["start"], bundle["stop"]))
     waiting = [shard for shard in shards if not shard.has_json(step)]  # a retry takes up where the last try stopped
     if step == "extract":  # one shard is too little to keep a GPU busy
-        list(map_ahead(work_on, waiting, workspace.extractor.engine.workers))
+        list(map_ahead(work_on, waiting, workspace.extractor.shards_at_once))
     else:
         for shard in waiting:
             work_on(shard)

@@ -16,8 +16,6 @@ from sqlalchemy.dialects import postgresql, sqlite
 from warehouse.tables import counters
 
 _ROWS_PER_STATEMENT, _BYTES_PER_SEND = 250, 1 << 18
-# Any error rolls the whole transaction back, so SQLite need keep no journal by which to undo one statement.
-_UNJOURNALLED = "OR FAIL"
 
 
 class Session(ABC):
@@ -70,7 +68,7 @@ class PostgresSession(Session):
     def lock(self) -> None:
         self.execute(sa.select(sa.func.pg_advisory_xact_lock(sa.func.hashtext("emrkb load"))))
         # A writer finds rows by their keys. While a table fills, its statistics lag, and it would be scanned whole.
-        self.connection.exec_driver_sql("SET LOCAL enable_seqscan = off")
+        self.connection.exec_driver_sql("SET LOCAL enable_seqscan = off; SET LOCAL jit = off")
 
     def freeze(self) -> None:
         self.connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
@@ -91,6 +89,8 @@ class PostgresSession(Session):
 
 
 class SqliteSession(Session):
+    """Inserts say OR FAIL: any error rolls the transaction back, so no journal need be kept to undo one statement."""
+
     def lock(self) -> None:
         self.connection.exec_driver_sql("BEGIN IMMEDIATE")
 
@@ -106,13 +106,13 @@ class SqliteSession(Session):
         for first in range(0, len(cells), step):
             some = cells[first : first + step]
             values = ", ".join([places] * len(some))
-            driver.execute(f"INSERT {_UNJOURNALLED} INTO {table.name} ({names}) VALUES {values}", some.ravel().tolist())
+            driver.execute(f"INSERT OR FAIL INTO {table.name} ({names}) VALUES {values}", some.ravel().tolist())
 
     def among(self, column: sa.ColumnElement[Any], values: Iterable[Any]) -> sa.ColumnElement[bool]:
         return column.in_(sa.select(sa.func.json_each(json.dumps(list(values))).table_valued("value")))
 
     def insert(self, table: sa.Table) -> sqlite.Insert:
-        return sqlite.insert(table).prefix_with(_UNJOURNALLED)
+        return sqlite.insert(table).prefix_with("OR FAIL")
 
 
 def _as_sqlite_has_it(column: pa.ChunkedArray) -> np.ndarray:

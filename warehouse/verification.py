@@ -116,9 +116,9 @@ def _check_graph(projection: Projection, graph: GraphStore) -> Iterator[str]:
         return
     expected, actual = _Tallies(), _Tallies()
     for patch in projection.whole():
-        for label, nodes in patch.nodes.items():
+        for label, nodes in patch.plain_nodes().items():
             expected.add(label, ([node] for node in nodes.values()))
-        for kind, edges in patch.edges.items():
+        for kind, edges in patch.plain_edges().items():
             expected.add(" ".join(kind), edges)
 
     # Properties alone: Neo4j's driver keeps every whole node and edge of an answer until its end.

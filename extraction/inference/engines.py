@@ -4,10 +4,10 @@ import ctypes
 import os
 import re
 from collections.abc import Sequence
-from contextlib import AbstractContextManager
 from typing import Any, Protocol
 
 from extraction.errors import ExtractionError
+from extraction.inference.threads import Workers
 from extraction.models.folder import ModelFolder
 from extraction.models.vocabulary import Batch
 from extraction.ragged import Floats
@@ -19,10 +19,7 @@ MOST_WORKERS = 8
 class Engine(Protocol):
     device: str
     token_budget: int
-    workers: int
-
-    def turn(self) -> AbstractContextManager[Any]:
-        """Held while a batch is worked on. Only `workers` threads have one at a time, which bounds the memory."""
+    workers: Workers
 
     def read(self, batch: Batch, part: str = "reader") -> tuple[Any, Floats]:
         """The token states, to hand back to `judge`, and a row of logits for each token."""

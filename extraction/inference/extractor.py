@@ -9,7 +9,6 @@ import pyarrow.compute as pc
 
 from extraction.architectures import ARCHITECTURES
 from extraction.errors import ExtractionError
-from extraction.inference.ahead import map_ahead
 from extraction.inference.batching import plan_batches
 from extraction.inference.engines import Engine, open_engine
 from extraction.inference.findings import Findings, place_findings
@@ -54,13 +53,13 @@ class Extractor:
         originals = self._originals(sentences)
         (distinct,) = np.nonzero(originals == np.arange(len(originals)))
         batches = plan_batches(lengths[distinct] + 2, self.engine.token_budget)
-
-        def find(batch: Ints) -> Found:
-            with self.engine.turn():
-                return self._fit_in_memory(everything, distinct[batch])
-
-        found = Found.join(list(map_ahead(find, batches, self.engine.workers)))
+        found = Found.join(self.engine.workers.map(lambda own: self._fit_in_memory(everything, distinct[own]), batches))
         return place_findings(found.copied(originals), sentences, notes, self.config)
+
+    @property
+    def shards_at_once(self) -> int:
+        """How many keep the engine busy. A GPU waits for each shard's reading and placing, which take a core."""
+        return 2 if self.engine.device == "cpu" else max(2, self.engine.workers.count)
 
     def annotate(self, texts: Sequence[str]) -> list[Record]:
         return to_records(texts, *self.extract(split_notes(texts), texts))
@@ -83,7 +82,8 @@ class Extractor:
             except MemoryError:
                 if len(rows) == 1:
                     raise ExtractionError(f"One sentence does not fit in the memory of {self.engine.device}.") from None
-                self.engine.token_budget = tokens // 2
+                if 2 * tokens > self.engine.token_budget:  # a small batch failed for what the other workers hold
+                    self.engine.token_budget = min(self.engine.token_budget, tokens // 2)
         return Found.join([self._fit_in_memory(everything, half) for half in np.array_split(rows, 2)])
 
     def _find(self, everything: _Texts, rows: Ints) -> Found:

@@ -36,6 +36,7 @@ class Found(NamedTuple):
         """Gives each sentence, in order, what was found in its original."""
         sentences, entities = _copy_runs(self.sentences, originals)
         of_link, links = _copy_runs(self.sentences[self.heads], originals)
+        # A sentence's entities move together, so a relation's ends move as far as the first of them did.
         first_copy = np.searchsorted(sentences, of_link)
         heads, tails = (ends[links] + first_copy - entities[first_copy] for ends in (self.heads, self.tails))
         own = (column[entities] for column in (self.starts, self.ends, self.types, self.scores, self.assertions))

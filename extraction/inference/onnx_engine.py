@@ -1,7 +1,6 @@
 """The CPU path: ONNX Runtime with int8 weights, and no PyTorch."""
 
 from pathlib import Path
-from threading import Semaphore
 from typing import Any
 
 import numpy as np
@@ -9,6 +8,7 @@ import onnxruntime
 from safetensors import safe_open
 
 from extraction.errors import ExtractionError
+from extraction.inference.threads import Workers
 from extraction.models.folder import WEIGHTS, ModelFolder
 from extraction.models.vocabulary import Batch
 from extraction.ragged import Floats
@@ -21,13 +21,9 @@ class OnnxEngine:
     token_budget = 4096
 
     def __init__(self, folder: ModelFolder, workers: int) -> None:
-        self.workers = workers
-        self._turns = Semaphore(workers)
+        self.workers = Workers(workers)
         self._folder = folder.path
         self._parts = {path.stem: _open(path) for path in folder.path.glob("*.onnx")}
-
-    def turn(self) -> Semaphore:
-        return self._turns
 
     def read(self, batch: Batch, part: str = "reader") -> tuple[States, Floats]:
         reader = self._part(part)

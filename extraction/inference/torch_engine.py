@@ -2,47 +2,45 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from queue import SimpleQueue
+from functools import partial
 from typing import Any, Self
 
 import torch
 from torch import Tensor
 
+from extraction.inference.threads import Workers
 from extraction.models.network import Network
 from extraction.models.vocabulary import Batch
 from extraction.ragged import Floats
 
+GPU_TOKENS = 65536
+_BYTES_A_TOKEN = 64 * 1024  # room to spare for bert-base
+
 
 class TorchEngine:
-    def __init__(self, network: Network, precision: torch.dtype | None = None, workers: int = 1) -> None:
+    def __init__(self, network: Network, precision: torch.dtype | None = None) -> None:
         self._network = network.eval()
         self._precision = precision
         self._device = network.device
         self.device = str(self._device)
-        self.token_budget = 2048 if self.device == "cpu" else 65536
-        self.workers = workers
-        # Each worker has a stream, so that the GPU reads one batch while the CPU decodes others.
-        self._accelerator = torch.get_device_module(self._device)
-        self._accelerator.synchronize(self._device)  # those streams do not wait for the one that wrote the weights
-        self._streams: SimpleQueue[Any] = SimpleQueue()
-        for _ in range(workers):
-            self._streams.put(torch.cuda.Stream(self._device) if self._device.type == "cuda" else None)
+        self.token_budget = 2048 if self.device == "cpu" else GPU_TOKENS
+        self.workers = Workers(1)
 
     @classmethod
     def for_inference(cls, network: Network, device: str, workers: int) -> Self:
         """In float16, as the weights are stored. The network is changed, and can learn no more."""
         for part in network.READERS:
             network.get_submodule(part).half()  # autocast would convert between every two layers
-        return cls(network.to(device), torch.float16, workers)
-
-    @contextmanager
-    def turn(self) -> Iterator[None]:
-        stream = self._streams.get()
-        try:
-            with self._accelerator.stream(stream):
-                yield
-        finally:
-            self._streams.put(stream)
+        # Autocast caches its copies of weights that can learn, and one stream might read another's too early.
+        engine = cls(network.requires_grad_(False).to(device), torch.float16)
+        on_gpu = network.device.type == "cuda"
+        engine.workers = Workers(workers, partial(_take_own_stream, network.device) if on_gpu else None)
+        if on_gpu:
+            torch.backends.cuda.enable_cudnn_sdp(False)  # it plans for each new shape, and nearly every batch has one
+            torch.cuda.synchronize(network.device)  # the workers' streams do not wait for the weights
+            free, _ = torch.cuda.mem_get_info(network.device)
+            engine.token_budget = min(GPU_TOKENS, free // workers // _BYTES_A_TOKEN)
+        return engine
 
     def read(self, batch: Batch, part: str = "reader") -> tuple[list[Tensor], Floats]:
         with self._running(part):
@@ -64,6 +62,12 @@ class TorchEngine:
                 yield
         except torch.OutOfMemoryError as error:
             raise MemoryError(str(error)) from None
+
+
+def _take_own_stream(device: torch.device) -> None:
+    """So that the GPU reads one worker's batch while the others decode theirs."""
+    torch.cuda.set_device(device)
+    torch.cuda.set_stream(torch.cuda.Stream(device))
 
 
 def autocast(device: torch.device, precision: torch.dtype | None) -> torch.autocast:

@@ -5,7 +5,7 @@ call. This one gives a sentence the same result in any batch.
 """
 
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import onnx
 import torch
@@ -53,6 +53,13 @@ Lstm <reading, writing> (inputs, real, step, zero, weights, scales, recurrent, r
 """
 
 
+class _Scale(NamedTuple):
+    """A byte stands for (byte - zero) * step."""
+
+    step: float
+    zero: int
+
+
 class Int8Encoder(nn.Module):
     """Only for tracing: its LSTMs compute nothing until `define_lstm` has completed the exported graph."""
 
@@ -61,21 +68,19 @@ class Int8Encoder(nn.Module):
         self.embedding, self.convolution = trained.embedding, trained.convolution
         # Bounds that no text can pass. A residual layer adds at most 1 to the one below.
         highest = (sum(table.amax(dim=0) for table in self._tables()) + self.convolution.bias).max().item()
-        ranges = [(max(highest, 1e-6) / 255, 0), *((depth / 127, 128) for depth in range(1, len(trained.layers)))]
-        self.onward, self.backward = (
-            nn.ModuleList(
-                _Int8Lstm(layer.get_submodule(name), backward, *own)
-                for layer, own in zip(trained.layers, ranges, strict=True)
-            )
-            for backward, name in enumerate(("onward", "backward"))
-        )
+        scales = [_Scale(max(highest, 1e-6) / 255, zero=0)]
+        scales += [_Scale(depth / 127, zero=128) for depth in range(1, len(trained.layers))]
+        self._layers = [
+            [_Int8Lstm(layer.get_submodule(name), scale, name == "backward") for name in ("onward", "backward")]
+            for layer, scale in zip(trained.layers, scales, strict=True)
+        ]
 
     def forward(self, tokens: Tensor) -> Tensor:
         length, reach = tokens.shape[1], CompactEncoder.REACH
         real, padded = (tokens.t() != PAD)[..., None].float(), functional.pad(tokens, (reach, reach), value=PAD).t()
         looked_up = (table[padded[place : place + length]] for place, table in enumerate(self._tables()))
         states = sum(looked_up, self.convolution.bias).relu()
-        for depth, lstms in enumerate(zip(self.onward, self.backward, strict=True)):
+        for depth, lstms in enumerate(self._layers):
             read = torch.cat([lstm(states, real) for lstm in lstms], dim=-1)
             states = states + read if depth else read
         return states.transpose(0, 1)
@@ -86,20 +91,19 @@ class Int8Encoder(nn.Module):
         return [self.embedding.weight @ weights.t() for weights in places]
 
 
-class _Int8Lstm(nn.Module):
-    def __init__(self, lstm: nn.Module, backward: int, step: float, zero: int) -> None:
-        super().__init__()
+class _Int8Lstm:
+    def __init__(self, lstm: nn.Module, scale: _Scale, backward: bool) -> None:
         weights, recurrent, *biases = (parameter.detach() for parameter in lstm.parameters())
-        self._backward, self._hidden = backward, recurrent.shape[1]
+        self._backward, self._hidden = int(backward), recurrent.shape[1]
         self._constants = [
-            torch.tensor(step),
-            torch.tensor(zero, dtype=torch.uint8),
+            torch.tensor(scale.step),
+            torch.tensor(scale.zero, dtype=torch.uint8),
             *_to_int8(weights),
             *_to_int8(recurrent),
             torch.add(*biases),
         ]
 
-    def forward(self, states: Tensor, real: Tensor) -> Tensor:
+    def __call__(self, states: Tensor, real: Tensor) -> Tensor:
         blank = torch.zeros(states.shape[1], self._hidden)
         return _LstmCall.apply(self._backward, states, real, *self._constants, blank)
 

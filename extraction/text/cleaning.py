@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from opencc import OpenCC
 
+from extraction.code_points import code_points
 from extraction.ragged import Ints
 
 _LOOKALIKES = {
@@ -72,14 +73,14 @@ _FOLDED_TO_ONE = np.zeros(sys.maxunicode + 1, dtype="<u4")
 
 def _fold_one_for_one(text: str) -> str | None:
     """None if a character is dropped or becomes several."""
-    code_points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), dtype="<u4")
-    folded = _FOLDED_TO_ONE.take(code_points)
+    points = code_points(text)
+    folded = _FOLDED_TO_ONE.take(points)
     if np.count_nonzero(folded) < len(text):
-        for code_point in set(code_points[folded == 0].tolist()):
+        for code_point in set(points[folded == 0].tolist()):
             if len(_FOLDED[code_point]) != 1:
                 return None
             _FOLDED_TO_ONE[code_point] = ord(_FOLDED[code_point])
-        folded = _FOLDED_TO_ONE.take(code_points)
+        folded = _FOLDED_TO_ONE.take(points)
     return str(folded.data, "utf-32-le")
 
 

@@ -52,7 +52,7 @@ class LadybugStore:
         workshop = self._path.with_suffix(".building")
         rmtree(workshop, ignore_errors=True)
         workshop.mkdir(mode=0o700)
-        with self._explained(), TemporaryFile(dir=workshop) as file:
+        with self._explained(OSError), TemporaryFile(dir=workshop) as file:
             spool = Spool(bulk_tables(projection), file)
             with (
                 ladybug.Database(workshop / "graph", auto_checkpoint=False) as database,
@@ -94,10 +94,11 @@ class LadybugStore:
         return snapshot
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _explained(self, own: type[OSError] = FileNotFoundError) -> Iterator[None]:
+        """While an answer streams, other system errors are those of whoever writes it out."""
         try:
             yield
-        except (RuntimeError, OSError) as error:
+        except (RuntimeError, own) as error:
             raise StoreError(f"{self}: {error}") from None
 
 

@@ -50,7 +50,7 @@ def apply_patch(transaction: ManagedTransaction, patch: Patch) -> None:
     """Whatever the graph holds."""
     loosened = _clear(transaction, patch)
     elements: Elements = {}
-    for label, nodes in patch.nodes.items():
+    for label, nodes in patch.plain_nodes().items():
         merge = f"MERGE (n:{quoted(label)} {{{key_of(label)}: row.{key_of(label)}}}) SET n += row"
         query = f"UNWIND $given.rows AS row {merge} RETURN collect(elementId(n))"
         merged = transaction.run(query, given={"rows": [*nodes.values()]}).single(strict=True)[0]

@@ -23,16 +23,14 @@ class Patch:
     node_tables: dict[str, pa.Table] = field(default_factory=dict)
     edge_tables: dict[EdgeKind, pa.Table] = field(default_factory=dict)
 
-    @property
-    def nodes(self) -> dict[str, dict[Any, Properties]]:
+    def plain_nodes(self) -> dict[str, dict[Any, Properties]]:
         """As Python's own values, by label and key."""
         return {
             label: {node[key_of(label)]: node for node in table.to_pylist()}
             for label, table in self.node_tables.items()
         }
 
-    @property
-    def edges(self) -> dict[EdgeKind, list[Edge]]:
+    def plain_edges(self) -> dict[EdgeKind, list[Edge]]:
         """As Python's own values."""
         return {kind: _edges(table) for kind, table in self.edge_tables.items()}
 

@@ -1,7 +1,8 @@
 """JSON arrays and JSON Lines, told apart by content: exports use either suffix for both."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import count, groupby
+from itertools import groupby
 from operator import attrgetter
 from typing import IO, Any
 
@@ -25,15 +26,19 @@ def read(payload: Payload, options: ReadOptions) -> Iterator[Part]:
     if not first:
         yield Part.unread("it is empty")
     elif first.startswith("[") and not _is_lines(first, rest):
-        yield from _read_arrays(payload, [()], options)
+        yield from _read_arrays(payload, {(): ""}, options)
     elif payload.suffix != ".json" or _is_lines(first, rest):
         with open_text(payload.stream, options.encoding) as text:
             yield from read_records(_lines(text), options)
     elif arrays := _arrays_of_records(payload, options):
-        yield from _read_arrays(payload, arrays, options)
+        names = {keys: f"array {number}" if len(arrays) > 1 else "" for number, keys in enumerate(arrays, 1)}
+        # An array that goes on after others, as in pages joined end to end, is one table and needs a pass of its own.
+        passes = [[keys] for keys, stretches in arrays.items() if stretches > 1]
+        for wanted in (*passes, [keys for keys, stretches in arrays.items() if stretches == 1]):
+            yield from _read_arrays(payload, {keys: names[keys] for keys in wanted}, options)
     else:
         with open_text(payload.stream, options.encoding) as text:
-            yield from read_records(_numbered(outermost(text), count(1)), options)
+            yield from read_records(_numbered(outermost(text)), options)
 
 
 def _is_lines(first: str, rest: str) -> bool:
@@ -53,31 +58,34 @@ def _lines(text: IO[str]) -> Iterator[Record | BadRow]:
                 yield BadRow(f"line {number}", "is not valid JSON")
 
 
-def _read_arrays(payload: Payload, arrays: list[_Keys], options: ReadOptions) -> Iterator[Part]:
+def _read_arrays(payload: Payload, names: dict[_Keys, str], options: ReadOptions) -> Iterator[Part]:
     """The elements of the arrays under these keys, in one pass: there may be an array for each patient."""
-    numbering = {keys: (number, count(1)) for number, keys in enumerate(arrays, 1)}
     with open_text(payload.stream, options.encoding) as text:
-        wanted = (leaf for leaf in walk(text) if leaf.keys in numbering)
+        wanted = (leaf for leaf in walk(text) if leaf.keys in names)
         for keys, leaves in groupby(wanted, key=attrgetter("keys")):
-            number, record_numbers = numbering[keys]
-            parts = read_records(_numbered((leaf.value for leaf in leaves), record_numbers), options)
-            yield from within(f"array {number}", parts) if len(arrays) > 1 else parts
+            parts = read_records(_numbered(leaf.value for leaf in leaves), options)
+            yield from within(names[keys], parts) if names[keys] else parts
 
 
-def _numbered(values: Iterable[Any], numbers: Iterator[int]) -> Iterator[Record]:
-    return ((f"record {next(numbers)}", value) for value in values)
+def _numbered(values: Iterable[Any]) -> Iterator[Record]:
+    return ((f"record {number}", value) for number, value in enumerate(values, 1))
 
 
-def _arrays_of_records(payload: Payload, options: ReadOptions) -> list[_Keys]:
-    """Where an object wraps its records, as {"RECORDS": […]} does. Nowhere, if it is a record itself."""
-    arrays: dict[_Keys, None] = {}
+def _arrays_of_records(payload: Payload, options: ReadOptions) -> Counter[_Keys]:
+    """Where an object wraps its records, as {"RECORDS": […]} does, and in how many stretches.
+
+    Nowhere, if it is a record itself.
+    """
+    arrays: Counter[_Keys] = Counter()
+    latest = None
     own_keys = set()
     with open_text(payload.stream, options.encoding) as text:
         for keys, in_array, value in walk(text):
             if in_array and isinstance(value, dict):
-                arrays[keys] = None
+                arrays[keys] += keys != latest
+                latest = keys
             elif keys == ("resourceType",):
-                return [("entry",)] if value == "Bundle" else []
+                return Counter([("entry",)] if value == "Bundle" else [])
             elif len(keys) == 1 and isinstance(value, str):
                 own_keys.add(keys[0])
-    return [] if names_text([*own_keys], options.columns) else list(arrays)
+    return Counter() if names_text([*own_keys], options.columns) else arrays

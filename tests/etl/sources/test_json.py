@@ -78,3 +78,10 @@ def test_a_truncated_file_fails(file, content):
     message = failure(file(content, ".json"))
     assert "truncated" in message
     assert "张三" not in message
+
+
+def test_pages_joined_end_to_end_are_one_table(file):
+    notes = [{"patient_id": "P1", "住院号": "Z1", "text": "发热"}, {"住院号": "Z2", "text": "咳嗽"}]
+    pages = (json.dumps({"notes": [note], "links": [{"rel": "next"}]}, indent=1) for note in notes)
+    first, second, _links = read(file("\n".join(pages), ".json"))
+    assert (first.patient_id, second.patient_id, second.position) == ("P1", None, "array 1, record 2")

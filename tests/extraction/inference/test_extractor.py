@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from extraction.errors import ExtractionError
-from extraction.inference.ahead import map_ahead
 from extraction.inference.batching import plan_batches
 from extraction.inference.extractor import Extractor
+from extraction.inference.threads import map_ahead
 from extraction.inference.torch_engine import TorchEngine
 from extraction.models.folder import ModelFolder
 from extraction.models.storage import load_network
@@ -162,6 +162,12 @@ def test_a_batch_is_halved_when_memory_runs_out(extractor):
     engine = engine_with_memory_for(400)
     assert_agrees(engine, extractor)
     assert engine.token_budget <= 400
+
+
+def test_a_small_batch_that_fails_leaves_the_budget_alone():
+    engine = engine_with_memory_for(5)
+    assert len(Extractor(SHIPPED.config, engine).annotate(["头痛。发热。"])[0]["entities"]) == 2
+    assert engine.token_budget == 2048
 
 
 def test_a_sentence_that_cannot_fit_is_an_error():

@@ -1,9 +1,10 @@
+import multiprocessing
 from itertools import count
 from threading import Barrier, current_thread
 
 import pytest
 
-from extraction.inference.ahead import map_ahead
+from extraction.inference.threads import Workers, map_ahead
 
 
 def test_items_are_worked_on_together_and_come_back_in_order():
@@ -26,9 +27,29 @@ def test_a_failure_reaches_the_caller_after_the_results_before_it():
 
 
 def test_ending_early_stops_the_work_within_the_work():
+    workers = Workers(2)
+
     def work(batches):
-        return sum(map_ahead(int, batches, 2))
+        return sum(workers.map(int, batches))
 
     results = map_ahead(work, [range(3), count(), count()], 2)
     assert next(results) == 3
     results.close()  # or this would never return
+
+
+def test_the_same_few_workers_serve_every_caller():
+    set_up, ran = [], set()
+    workers = Workers(2, lambda: set_up.append(current_thread()))
+    for threads in map_ahead(lambda batches: workers.map(lambda _: current_thread(), batches), [range(9)] * 9, 4):
+        ran.update(threads)
+    assert ran <= set(set_up)
+    assert len(set_up) <= 2
+
+
+def test_workers_go_on_working_in_a_forked_process():
+    workers = Workers(1)
+    workers.map(str, [1])
+    child = multiprocessing.get_context("fork").Process(target=workers.map, args=(str, [1]), daemon=True)
+    child.start()
+    child.join(10)
+    assert child.exitcode == 0
