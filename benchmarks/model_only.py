@@ -52,7 +52,7 @@ def seconds_around_the_network(notes: list[str], folder: Path, device: str) -> f
     """What is left when the network takes no time. No GPU can make extraction quicker than this."""
     model = ModelFolder(DEFAULT_MODEL)
     engine = PromptedEngine(Extractor.open(model, device).engine, None)
-    engine.token_budget = GPU_TOKENS
+    engine.token_budget, engine.overhead = GPU_TOKENS, TorchEngine.overhead
     return _time(Extractor(model.config, engine, reuse_repeats=False), _write_shards(notes, folder), rounds=10)
 
 

@@ -25,14 +25,13 @@ from benchmarks import (
     warehouse_load,
     web_api,
 )
-from benchmarks.processes import Cost
 from benchmarks.rows import Growth, Race
 from benchmarks.servers import throwaway_servers
 from emrkb import terminal
 from extraction.inference.engines import count_workers, resolve_device
 from extraction.models.folder import ModelFolder
 
-PEER_CHARACTERS = 60_000
+PEER_CHARACTERS, ROUNDS = 60_000, 3
 
 
 @dataclass(frozen=True)
@@ -60,17 +59,17 @@ def whole_job(given: Inputs) -> None:
     shares = [(name, round(own, 2), f"{own / sum(stages.values()):.0%}") for name, own in stages.items()]
     _show(["stage", "seconds", "share"], shares)
 
-    def typical(time_once: Callable[..., Cost], **settings: object) -> float:
-        return median(time_once(dump, folder, **settings).seconds for _ in range(3))
-
-    seconds = {
-        "emrkb run, embedded stores": typical(job.time_run),
-        "emrkb run, PostgreSQL and Neo4j": typical(job.time_into_servers),
-        "tuned peer": peer.seconds_in_int8(given.notes, PEER_CHARACTERS, given.base),
-        "textbook recipe": textbook.seconds(given.notes, given.base),
+    timers = {
+        "tuned peer": peer.timer_in_int8(given.notes, PEER_CHARACTERS, given.base),
+        "emrkb run, embedded stores": lambda: job.time_run(dump, folder).seconds,
+        "emrkb run, PostgreSQL and Neo4j": lambda: job.time_into_servers(dump, folder).seconds,
     }
     if len(set(given.notes)) > 0.99 * len(given.notes):  # or it would count the benchmark's own copies
-        seconds["emrkb run, embedded, repeats read once"] = typical(job.time_run, reuse_repeats=True)
+        timers["embedded, repeats read once"] = lambda: job.time_run(dump, folder, reuse_repeats=True).seconds
+    # In turns, since a shared machine's speed drifts from minute to minute.
+    rounds = [{name: time_once() for name, time_once in timers.items()} for _ in range(ROUNDS)]
+    seconds = {name: median(own[name] for own in rounds) for name in timers}
+    seconds["textbook recipe"] = textbook.seconds(given.notes, given.base)
     rows = [
         (name, round(own, 1), round(given.characters / own), _rounded(seconds["tuned peer"] / own))
         for name, own in seconds.items()

@@ -36,8 +36,8 @@ class Tagger(torch.nn.Module):
         return self.bert(input_ids=ids, attention_mask=mask).logits.argmax(dim=-1)
 
 
-def seconds_in_int8(notes: list[str], characters: int, base: str) -> float:
-    """For all the notes, from the time for a sample of that many characters."""
+def timer_in_int8(notes: list[str], characters: int, base: str) -> Callable[[], float]:
+    """It gives the seconds for all the notes, from those for a sample of that many characters."""
     import onnxruntime
 
     from extraction.models.export import export_float, quantise_whole
@@ -59,7 +59,7 @@ def seconds_in_int8(notes: list[str], characters: int, base: str) -> float:
     sentences.sort(key=len)
     batches = [sentences[start : start + CPU_SENTENCES] for start in range(0, len(sentences), CPU_SENTENCES)]
     tag(batches[-1])
-    return time_each(tag, batches) / share
+    return lambda: time_each(tag, batches) / share
 
 
 def seconds_in_bfloat16(notes: list[str], shape: Mapping[str, Any], device: str) -> float:

@@ -17,7 +17,7 @@ class PromptedEngine:
         self._answers: dict[bytes, Sequence[Floats]] = {}
         own = timed or trained
         self.device, self.token_budget, self.workers = own.device, own.token_budget, own.workers
-        self.weights = own.weights
+        self.overhead, self.weights = own.overhead, own.weights
 
     def read(self, batch: Batch, part: str = "reader") -> tuple[Any, Floats]:
         key, trained_states = batch.tokens.astype("uint8").tobytes(), None

@@ -64,7 +64,9 @@ def _median(costs: list[Cost]) -> Cost:
 def _serve(home: Path) -> Iterator[Callable[..., Cost]]:
     command = [sys.executable, "-m", "emrkb", "serve", "--port=0"]
     variables = os.environ | as_variables({"home": home, "token": "", "load_graph": False, **EMBEDDED})
-    with subprocess.Popen(command, env=variables, stdout=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen(
+        command, env=variables, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+    ) as server:
         try:
             assert server.stdout
             url, token = server.stdout.readline().strip().split("#token=")

@@ -67,7 +67,9 @@ class Ranker:
             labels += [term in right[chunk[row]] for row, term in zip(rows, self._terms[examples], strict=True)]
         if len(set(labels)) < 2:
             return None
-        return LogisticRegression(solver="liblinear", random_state=0).fit(sparse.vstack(features), labels)
+        # The intercept is a feature, so that it is held back like the others.
+        model = LogisticRegression(solver="newton-cg", tol=1e-6, fit_intercept=False)
+        return model.fit(sparse.vstack(features), labels)
 
     def _candidates(self, texts: Sequence[str], is_lesson: bool) -> tuple[Ints, Ints, sparse.csr_matrix]:
         pieces = self._vectorizer.transform(texts)
@@ -119,9 +121,8 @@ class Ranker:
         )
         by_source = np.column_stack([measures, measures * is_pair[:, None], is_pair])
         differences = [name - in_example, example - in_example, unsaid, term]
-        return sparse.hstack(
-            [sparse.csr_matrix(by_source * _MEASURE_SCALE), *(d * _PIECE_SCALE for d in differences)], format="csr"
-        )
+        dense = np.column_stack([by_source * _MEASURE_SCALE, np.ones(len(rows))])
+        return sparse.hstack([sparse.csr_matrix(dense), *(d * _PIECE_SCALE for d in differences)], format="csr")
 
 
 def _best(examples: Ints, likeness: np.ndarray, count: int) -> list[int]:

@@ -19,6 +19,7 @@ MOST_WORKERS = 8
 class Engine(Protocol):
     device: str
     token_budget: int
+    overhead: float  # of a batch, in sentences
     workers: Workers
 
     def read(self, batch: Batch, part: str = "reader") -> tuple[Any, Floats]:

@@ -52,7 +52,7 @@ class Extractor:
         everything = _Texts(sentences["text"].to_pylist(), row_starts(lengths), sections)
         originals = self._originals(sentences)
         (distinct,) = np.nonzero(originals == np.arange(len(originals)))
-        batches = plan_batches(lengths[distinct] + 2, self.engine.token_budget)
+        batches = plan_batches(lengths[distinct] + 2, self.engine.token_budget, self.engine.overhead)
         found = Found.join(self.engine.workers.map(lambda own: self._fit_in_memory(everything, distinct[own]), batches))
         return place_findings(found.copied(originals), sentences, notes, self.config)
 

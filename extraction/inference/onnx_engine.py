@@ -19,6 +19,7 @@ States = dict[str, Floats]
 class OnnxEngine:
     device = "cpu"
     token_budget = 4096
+    overhead = 10.0
 
     def __init__(self, folder: ModelFolder, workers: int) -> None:
         self.workers = Workers(workers)

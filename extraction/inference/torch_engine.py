@@ -1,5 +1,6 @@
 """The GPU path, and the one that training scores itself on."""
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -18,6 +19,8 @@ _BYTES_A_TOKEN = 64 * 1024  # room to spare for bert-base
 
 
 class TorchEngine:
+    overhead = math.inf  # padding costs a GPU less than another batch
+
     def __init__(self, network: Network, precision: torch.dtype | None = None) -> None:
         self._network = network.eval()
         self._precision = precision

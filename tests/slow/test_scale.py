@@ -96,6 +96,7 @@ def test_memory_does_not_grow_with_the_input(postgres_server, new_workspace, tmp
         finally:
             server.stop()
 
-    small, large = peak_megabytes(5000), peak_megabytes(50_000)
-    print(f"peak memory: {small:.0f} MB for 5,000 notes, {large:.0f} MB for 50,000")
+    # The smaller has enough shards for extraction and loading to overlap fully.
+    small, large = peak_megabytes(10_000), peak_megabytes(100_000)
+    print(f"peak memory: {small:.0f} MB for 10,000 notes, {large:.0f} MB for 100,000")
     assert large <= 1.15 * small

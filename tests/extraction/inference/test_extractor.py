@@ -132,6 +132,12 @@ def test_batches_keep_to_the_budget_and_hold_every_sentence():
     assert all(len(rows) == 1 or len(rows) * lengths[rows].max() <= 256 for rows in batches)
 
 
+def test_short_sentences_are_not_padded_to_a_long_one_unless_another_batch_costs_more():
+    lengths = np.array([200, 20, 21, 22])
+    assert [rows.tolist() for rows in plan_batches(lengths, 4096, overhead=6)] == [[0], [3, 2, 1]]
+    assert len(plan_batches(lengths, 4096, overhead=60)) == 1
+
+
 def assert_agrees(engine, extractor):
     scores = score(extractor.annotate(NOTES), Extractor(SHIPPED.config, engine).annotate(NOTES))
     assert scores["entities"]["f1"] > 99
