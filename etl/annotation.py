@@ -14,7 +14,7 @@ _CHARACTERS_AT_ONCE = 250_000
 
 def annotate(extractor: Extractor, texts: Iterable[str]) -> Iterator[Record]:
     """One record a text, in order, holding what a run would store."""
-    for records in map_ahead(partial(_annotate, extractor), _in_groups(texts), ahead=2):
+    for records in map_ahead(partial(_annotate, extractor), _in_groups(texts)):
         yield from records
 
 

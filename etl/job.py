@@ -15,7 +15,6 @@ from warehouse.errors import StoreError
 
 # Hears the name of a step, and the share of it that is done.
 Report = Callable[[str, float], None]
-SHARDS_AHEAD = 2
 
 
 def run_job(
@@ -51,7 +50,7 @@ def _finish(
     # Only extraction leaves this thread, so the warehouse sees the same steps in the same order on any machine.
     prepared = (put_through(prepare, run.shard(number)) for number in range(shards))
     report("Extracting", 0)
-    with closing(map_ahead(partial(put_through, extract), prepared, SHARDS_AHEAD)) as extracted:
+    with closing(map_ahead(partial(put_through, extract), prepared)) as extracted:
         for done, shard in enumerate(extracted, start=1):
             for stage in later:
                 stage(workspace, shard)

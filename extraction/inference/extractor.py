@@ -14,6 +14,7 @@ from extraction.inference.engines import Engine, open_engine
 from extraction.inference.findings import Findings, place_findings
 from extraction.inference.found import Found
 from extraction.inference.lender import AssertionLender
+from extraction.inference.threads import SHARDS_AHEAD
 from extraction.models.folder import ModelConfig, ModelFolder
 from extraction.ragged import Ints, row_starts
 from extraction.records import Record, to_records
@@ -59,7 +60,7 @@ class Extractor:
     @property
     def shards_at_once(self) -> int:
         """How many keep the engine busy. A GPU waits for each shard's reading and placing, which take a core."""
-        return 2 if self.engine.device == "cpu" else max(2, self.engine.workers.count)
+        return SHARDS_AHEAD if self.engine.device == "cpu" else max(SHARDS_AHEAD, self.engine.workers.count)
 
     def annotate(self, texts: Sequence[str]) -> list[Record]:
         return to_records(texts, *self.extract(split_notes(texts), texts))

@@ -10,6 +10,7 @@ from typing import TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+SHARDS_AHEAD = 2  # so that one shard's batches are waiting when the other's end
 
 
 class _Supplier(threading.local):
@@ -31,7 +32,9 @@ class Workers:
         return list(_in_order(self._pool_of(os.getpid()), work, items, self.count))
 
 
-def map_ahead(work: Callable[[Item], Result], items: Iterable[Item], ahead: int) -> Generator[Result, None, None]:
+def map_ahead(
+    work: Callable[[Item], Result], items: Iterable[Item], ahead: int = SHARDS_AHEAD
+) -> Generator[Result, None, None]:
     """Like `map`, but `work` runs on threads, on that many items at once. Items are drawn on the caller's thread.
 
     Ending early also ends any `Workers.map` within `work`, so that Ctrl-C waits for a few batches and not for a shard.

@@ -28,11 +28,12 @@ def export_parts(network: Network, folder: Path) -> None:
             reader = copy.deepcopy(reader)
             reader.encoder = Int8Encoder(cast(CompactEncoder, reader.encoder))
             export_float(reader.eval(), inputs, outputs, path, (0, 1))
+            define_lstm(path)
         else:
             # One sentence a call, or its result would depend on the others.
             export_float(reader, {"tokens": inputs["tokens"][:1]}, outputs, path, (1,))
-        if finish := _FINISHES.get(kind):
-            finish(path)
+            if quantise := _QUANTISERS.get(kind):
+                quantise(path)
     if question := network.sample_question():
         states = network.read(batch)[:-1]
         inputs = dict(zip(network.STATES + question._fields, [*states, *map(network.tensor, question)], strict=True))
@@ -92,9 +93,8 @@ def quantise_in_blocks(path: Path) -> None:
 
 
 # A window's table of weights has no products to speed up.
-_FINISHES: dict[str, Callable[[Path], None]] = {
+_QUANTISERS: dict[str, Callable[[Path], None]] = {
     "embedding": quantise_whole,
-    "compact": define_lstm,
     "transformer": quantise_in_blocks,
     "frozen": quantise_in_blocks,
 }

@@ -3,7 +3,7 @@
 import io
 import re
 from collections.abc import Iterator
-from xml.etree.ElementTree import Element, ParseError, iterparse
+from xml.etree.ElementTree import Element, ParseError
 
 from etl.sources import limits
 from etl.sources.decoding import read_text
@@ -37,14 +37,13 @@ def read(payload: Payload, options: ReadOptions) -> Iterator[Part]:
 
 def _parse(xml: str) -> Element:
     """The tree, with namespaces dropped from its tags."""
-    from defusedxml import DefusedXmlException, ElementTree
+    from defusedxml import DefusedXmlException
+    from defusedxml.ElementTree import iterparse
 
     xml = _FORBIDDEN.sub("\ufffd", _FORBIDDEN_REFERENCE.sub("\ufffd", xml.lstrip()))
-    # Only a DOCTYPE can declare entities, and the parser that refuses them is the slower.
-    events = ElementTree.iterparse if "<!DOCTYPE" in xml else iterparse
     depth = 0
     try:
-        for event, element in events(io.StringIO(xml), ("start", "end")):
+        for event, element in iterparse(io.StringIO(xml), ("start", "end")):
             depth += 1 if event == "start" else -1
             if depth > limits.XML_DEPTH:
                 raise SourceError(f"the XML is nested more than {limits.XML_DEPTH} deep: export it again")
